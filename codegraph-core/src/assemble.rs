@@ -1,0 +1,210 @@
+//! Turns segments into a layer with its indexes.
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{
+    File, Graph, NodeIndex, NodeKey, Relation, Resolution, Segment,
+    column::Column,
+    layer::{Adjacency, EdgeRow, FileRow, Layer, NodeRow, Span, compare_names},
+    segment::SegmentEdge,
+};
+
+impl Graph {
+    /// A graph of these files, all in its base. Their paths must differ.
+    pub fn from_segments(segments: Vec<Segment>) -> Self {
+        Self::new(assemble(segments, &Layer::default(), Vec::new()), Layer::default())
+    }
+
+    /// This graph with `fresh` files added or replaced and `removed` ones gone. Only the delta is rewritten.
+    pub fn updated(&self, mut fresh: Vec<Segment>, removed: &[&str]) -> Self {
+        let gone: FxHashSet<&str> =
+            fresh.iter().map(|file| file.path.as_str()).chain(removed.iter().copied()).collect();
+        let mut hidden: Vec<u32> = gone.iter().filter_map(|path| self.base.find_file(path)).collect();
+        hidden.extend(self.delta.hidden_files.iter());
+        hidden.sort_unstable();
+        hidden.dedup();
+        let kept: Vec<Segment> =
+            self.files_in(&self.delta).filter(|file| !gone.contains(file.path())).map(copy).collect();
+        fresh.extend(kept);
+        Self::new(self.base.clone(), assemble(fresh, &self.base, hidden))
+    }
+
+    /// The same graph with its delta folded into a new base.
+    pub fn folded(&self) -> Self {
+        Self::from_segments(self.files().collect::<Vec<_>>().into_par_iter().map(copy).collect())
+    }
+}
+
+/// The segment that `file` was assembled from.
+fn copy(file: File<'_>) -> Segment {
+    let (layer, row) = (file.layer, file.row());
+    let key = |index| file.graph.node(NodeIndex(index)).key();
+    let mut segment = Segment::new(file.path(), file.language(), file.content());
+    segment.set_problem(file.coverage(), file.problem());
+    segment.text = layer.text.text(row.text as usize..row.text.saturating_add(row.text_length.into()) as usize).into();
+    segment.nodes = layer.nodes.rows(row.nodes.range()).collect();
+    segment.unresolved = layer.unresolved.rows(row.unresolved.range()).collect();
+    segment.edges = (layer.edges.rows(row.edges.range()))
+        .map(|edge| SegmentEdge {
+            source: key(edge.source),
+            relation: Relation::from_code(edge.relation),
+            target: key(edge.target),
+            line: edge.line,
+            resolution: Resolution::from_code(edge.resolution),
+        })
+        .collect();
+    segment
+}
+
+/// Lays `segments` over `base`, of which the files at the sorted positions `hidden` no longer count.
+fn assemble(mut segments: Vec<Segment>, base: &Layer, hidden: Vec<u32>) -> Layer {
+    segments.par_sort_unstable_by(|a, b| a.path.cmp(&b.path));
+    let first_node = base.nodes.len() as u32;
+    let mut index_of = FxHashMap::default();
+    index_of.reserve(segments.iter().map(|segment| segment.nodes.len()).sum());
+    index_of.extend(segments.iter().flat_map(|segment| &segment.nodes).map(|node| node.key).zip(first_node..));
+
+    let find = |key: NodeKey| {
+        index_of.get(&key.0).copied().or_else(|| {
+            let own = base.nodes_by_key.matching(key.0, |own| base.nodes.at(own as usize).key).next()?;
+            hidden.binary_search(&base.nodes.at(own as usize).file).is_err().then_some(own)
+        })
+    };
+    let edges: Vec<Vec<EdgeRow>> = segments.par_iter_mut().map(|segment| take_edges(segment, find)).collect();
+
+    let hidden_nodes = hidden.iter().flat_map(|&file| base.files.at(file as usize).nodes.range());
+    let successors: Vec<[u32; 2]> = hidden_nodes
+        .take(base.nodes.len())
+        .filter_map(|old| Some([old as u32, *index_of.get(&base.nodes.at(old).key)?]))
+        .collect();
+    let mut predecessors: Vec<[u32; 2]> = successors.iter().map(|&[old, new]| [new, old]).collect();
+    predecessors.sort_unstable();
+    drop(index_of);
+
+    let mut layer = concatenate(segments, edges, first_node);
+    (layer.hidden_files, layer.successors, layer.predecessors) =
+        (hidden.into(), successors.into(), predecessors.into());
+    let ((outgoing, incoming), ((by_key, collisions), (by_name, unresolved_by_name))) = rayon::join(
+        || rayon::join(|| adjacency(&layer, |edge| edge.source), || adjacency(&layer, |edge| edge.target)),
+        || rayon::join(|| key_index(&layer, base), || (name_index(&layer), unresolved_index(&layer))),
+    );
+    Layer { outgoing, incoming, nodes_by_key: by_key, collisions, nodes_by_name: by_name, unresolved_by_name, ..layer }
+}
+
+fn take_edges(segment: &mut Segment, find: impl Fn(NodeKey) -> Option<u32>) -> Vec<EdgeRow> {
+    segment.compact();
+    let mut rows = Vec::with_capacity(segment.edges.len());
+    for run in std::mem::take(&mut segment.edges).chunk_by(|a, b| a.source == b.source) {
+        let Some(source) = find(run[0].source) else { continue };
+        rows.extend(run.iter().filter_map(|edge| {
+            let (relation, resolution) = (edge.relation as u8, edge.resolution as u8);
+            Some(EdgeRow { source, target: find(edge.target)?, line: edge.line, relation, resolution })
+        }));
+    }
+    rows
+}
+
+/// The rows of a layer, without its indexes.
+fn concatenate(segments: Vec<Segment>, edges_by_file: Vec<Vec<EdgeRow>>, first_node: u32) -> Layer {
+    fn append<T>(column: &mut Vec<T>, rows: impl IntoIterator<Item = T>) -> Span {
+        let start = column.len() as u32;
+        column.extend(rows);
+        Span { start, end: column.len() as u32 }
+    }
+    let total = |length: fn(&Segment) -> usize| segments.iter().map(length).sum();
+    let mut text = Vec::with_capacity(total(|segment| segment.text.len()));
+    let mut nodes = Vec::with_capacity(total(|segment| segment.nodes.len()));
+    let mut unresolved = Vec::with_capacity(total(|segment| segment.unresolved.len()));
+    let mut edges = Vec::with_capacity(edges_by_file.iter().map(Vec::len).sum());
+    let (mut files, mut file_text, mut third_party) = (Vec::new(), Vec::new(), Vec::new());
+    for ((segment, own_edges), file) in segments.into_iter().zip(edges_by_file).zip(0..) {
+        let own_nodes = append(&mut nodes, segment.nodes.iter().map(|&node| NodeRow { file, ..node }));
+        let is_own = |node: u32| (own_nodes.start..own_nodes.end).contains(&node.wrapping_sub(first_node));
+        let positioned = own_edges.iter().zip(edges.len() as u32..);
+        third_party
+            .extend(positioned.filter(|(edge, _)| !is_own(edge.source) && !is_own(edge.target)).map(|(_, at)| at));
+        files.push(FileRow {
+            text: text.len() as u64,
+            text_length: segment.text.len() as u32,
+            coverage: segment.coverage as u32,
+            path: append(&mut file_text, segment.path.bytes()),
+            language: append(&mut file_text, segment.language.bytes()),
+            problem: append(&mut file_text, segment.problem.bytes()),
+            nodes: own_nodes,
+            edges: append(&mut edges, own_edges),
+            unresolved: append(&mut unresolved, segment.unresolved),
+            content: segment.content,
+        });
+        text.extend_from_slice(segment.text.as_bytes());
+    }
+    Layer {
+        first_node,
+        files: files.into(),
+        file_text: file_text.into(),
+        text: text.into(),
+        nodes: nodes.into(),
+        edges: edges.into(),
+        unresolved: unresolved.into(),
+        third_party_edges: third_party.into(),
+        ..Layer::default()
+    }
+}
+
+/// Groups the edges by `end`, with a counting sort.
+fn adjacency(layer: &Layer, end: impl Fn(EdgeRow) -> u32) -> Adjacency {
+    let mut foreign: Vec<u32> = layer.edges.iter().map(&end).filter(|&node| node < layer.first_node).collect();
+    foreign.sort_unstable();
+    foreign.dedup();
+    let row = |edge| match end(edge).checked_sub(layer.first_node) {
+        Some(own) => own as usize,
+        None => layer.nodes.len() + foreign.partition_point(|&node| node < end(edge)),
+    };
+    let mut starts = vec![0u32; layer.nodes.len() + foreign.len() + 1];
+    layer.edges.iter().for_each(|edge| starts[row(edge)] += 1);
+    let mut total = 0;
+    for start in &mut starts {
+        total += *start;
+        *start = total;
+    }
+    let mut edges = vec![0u32; layer.edges.len()];
+    for (position, edge) in layer.edges.iter().enumerate().rev() {
+        let start = &mut starts[row(edge)];
+        *start -= 1;
+        edges[*start as usize] = position as u32;
+    }
+    Adjacency { starts: starts.into(), foreign: foreign.into(), edges: edges.into() }
+}
+
+/// The nodes by key, and the plain ids that they contest among themselves or with `base`.
+fn key_index(layer: &Layer, base: &Layer) -> (Column<u32>, Column<u64>) {
+    let mut keys: Vec<(NodeKey, u32)> = layer.nodes.iter().map(|node| NodeKey(node.key)).zip(0..).collect();
+    keys.par_sort_unstable();
+    let base_key = |own: u32| NodeKey(base.nodes.at(own as usize).key);
+    let collisions = keys.chunk_by(|a, b| a.0.plain_id() == b.0.plain_id()).filter_map(|run| {
+        let key = run[0].0;
+        let mut in_base = base.nodes_by_key.matching(key.plain_id(), |own| base_key(own).plain_id());
+        (run.len() > 1 || in_base.any(|own| base_key(own) != key)).then_some(key.plain_id())
+    });
+    (keys.iter().map(|&(_, own)| own).collect(), collisions.collect())
+}
+
+fn name_index(layer: &Layer) -> Column<u32> {
+    // Most comparisons end within the first bytes, which are kept beside the index to spare a cache miss.
+    const HEAD: usize = 16;
+    let head = |name: &[u8]| {
+        let mut bytes = [0; HEAD];
+        bytes.iter_mut().zip(name).for_each(|(slot, byte)| *slot = byte.to_ascii_lowercase());
+        u128::from_be_bytes(bytes)
+    };
+    let named = (0..layer.nodes.len() as u32).into_par_iter().map(|own| (layer.name_bytes(own), own));
+    let mut names: Vec<_> = named.map(|(name, own)| (head(name), name.get(HEAD..).unwrap_or_default(), own)).collect();
+    names.par_sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| compare_names(a.1, b.1)).then(a.2.cmp(&b.2)));
+    names.iter().map(|&(_, _, own)| own).collect()
+}
+
+fn unresolved_index(layer: &Layer) -> Column<u32> {
+    let mut calls: Vec<(u32, u32)> = layer.unresolved.iter().map(|call| call.name_hash).zip(0..).collect();
+    calls.par_sort_unstable();
+    calls.iter().map(|&(_, position)| position).collect()
+}

@@ -1,0 +1,240 @@
+//! One view of a base layer and its delta. Nothing outside this crate sees the split when it reads.
+
+use std::{iter, ptr};
+
+use rustc_hash::FxHashSet;
+
+use crate::{
+    Direction, Edge, File, Node, NodeIndex, NodeKey, Relation, Resolution, SymbolId, UnresolvedCall,
+    id::{edge_id, name_hash},
+    layer::{Layer, compare_names},
+};
+
+/// An immutable code graph. Clones share their data.
+#[derive(Clone, Debug, Default)]
+pub struct Graph {
+    pub(crate) base: Layer,
+    pub(crate) delta: Layer,
+}
+
+impl Graph {
+    /// Joins a base with the delta that was made for it, or with `Layer::default()`.
+    pub fn new(base: Layer, mut delta: Layer) -> Self {
+        delta.first_node = base.nodes.len() as u32;
+        Self { base, delta }
+    }
+
+    /// The layer that is rewritten rarely.
+    pub fn base(&self) -> &Layer {
+        &self.base
+    }
+
+    /// The layer of the files that changed since the base was written.
+    pub fn delta(&self) -> &Layer {
+        &self.delta
+    }
+
+    /// Every file, skipped ones too, by path.
+    pub fn files(&self) -> impl Iterator<Item = File<'_>> {
+        let (mut base, mut delta) = (self.files_in(&self.base).peekable(), self.files_in(&self.delta).peekable());
+        iter::from_fn(move || match (base.peek(), delta.peek()) {
+            (Some(old), Some(new)) if new.path() < old.path() => delta.next(),
+            (Some(_), _) => base.next(),
+            (None, _) => delta.next(),
+        })
+    }
+
+    /// The file at `path`.
+    pub fn file(&self, path: &str) -> Option<File<'_>> {
+        self.layers().find_map(|layer| {
+            let position = layer.find_file(path).filter(|&position| self.shows_file(layer, position))?;
+            Some(File { graph: self, layer, position })
+        })
+    }
+
+    /// Every node, in order.
+    pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        self.files().flat_map(File::nodes)
+    }
+
+    /// Every edge in order, each with an id below 2^53 that comes from its ends, relation and line.
+    pub fn edges(&self) -> impl Iterator<Item = (u64, Edge<'_>)> {
+        let mut taken = FxHashSet::default();
+        self.nodes().flat_map(|node| node.edges(Direction::Outgoing)).map(move |edge| {
+            let id = |attempt| edge_id(edge.source.key(), edge.target.key(), edge.relation as u8, edge.line, attempt);
+            ((0..).map(id).find(|&id| taken.insert(id)).unwrap_or_default(), edge)
+        })
+    }
+
+    /// How many nodes there are.
+    pub fn node_count(&self) -> usize {
+        let hidden: usize = self.hidden_files().map(|file| file.nodes.range().len()).sum();
+        self.index_bound().saturating_sub(hidden)
+    }
+
+    /// How many edges there are.
+    pub fn edge_count(&self) -> usize {
+        let hidden: usize = self.hidden_files().map(|file| file.edges.range().len()).sum();
+        let mut seen = FxHashSet::default();
+        let repeats = self
+            .layers()
+            .flat_map(|layer| layer.third_party_edges.iter().filter_map(move |edge| self.edge_in(layer, edge)))
+            .filter(|edge| !seen.insert((edge.source, edge.target, edge.relation, edge.line)))
+            .count();
+        (self.base.edges.len() + self.delta.edges.len()).saturating_sub(hidden + repeats)
+    }
+
+    /// A number above every [`NodeIndex`] of this graph.
+    pub fn index_bound(&self) -> usize {
+        self.base.nodes.len() + self.delta.nodes.len()
+    }
+
+    /// The node at an index that this graph gave out.
+    #[inline]
+    pub fn node(&self, index: NodeIndex) -> Node<'_> {
+        match index.0.checked_sub(self.delta.first_node) {
+            Some(own) => self.node_in(&self.delta, own),
+            None => self.node_in(&self.base, index.0),
+        }
+    }
+
+    /// The node with this id.
+    pub fn node_with_id(&self, id: SymbolId) -> Option<Node<'_>> {
+        if id.is_settled_collision() {
+            let collisions = self.layers().flat_map(|layer| layer.collisions.iter());
+            collisions.flat_map(|plain| self.nodes_with_plain_id(plain)).find(|node| node.id() == id)
+        } else {
+            self.nodes_with_plain_id(id.0).min_by_key(|node| node.key())
+        }
+    }
+
+    /// The nodes with exactly this simple name, in order.
+    pub fn nodes_named(&self, name: &str) -> Vec<Node<'_>> {
+        let alike = self.names_from(name, move |other| other.eq_ignore_ascii_case(name.as_bytes()));
+        let mut nodes: Vec<_> = alike.filter(|node| node.name() == name).collect();
+        nodes.sort_unstable();
+        nodes
+    }
+
+    /// The nodes whose simple name starts with `prefix`, ignoring ASCII case, in unspecified order.
+    pub fn nodes_with_prefix<'g>(&'g self, prefix: &str) -> impl Iterator<Item = Node<'g>> {
+        self.names_from(prefix, move |name| {
+            name.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
+        })
+    }
+
+    /// The calls of `name` whose targets are not known, in order.
+    pub fn unresolved_calls_named(&self, name: &str) -> Vec<UnresolvedCall<'_>> {
+        let mut calls = Vec::new();
+        for layer in self.layers() {
+            let row = |position: u32| layer.unresolved.at(position as usize);
+            for call in layer.unresolved_by_name.matching(name_hash(name), |position| row(position).name_hash) {
+                let position = layer.files.partition_point(0..layer.files.len(), |file| file.unresolved.end <= call);
+                if self.shows_file(layer, position as u32) {
+                    calls.push(File { graph: self, layer, position: position as u32 }.unresolved_call(row(call)));
+                }
+            }
+        }
+        calls.retain(|call| call.name == name);
+        calls.sort_unstable();
+        calls
+    }
+
+    fn layers(&self) -> impl Iterator<Item = &Layer> {
+        [&self.delta, &self.base].into_iter()
+    }
+
+    pub(crate) fn files_in<'g>(&'g self, layer: &'g Layer) -> impl Iterator<Item = File<'g>> {
+        let shown = (0..layer.files.len() as u32).filter(move |&position| self.shows_file(layer, position));
+        shown.map(move |position| File { graph: self, layer, position })
+    }
+
+    fn hidden_files(&self) -> impl Iterator<Item = crate::layer::FileRow> {
+        self.delta.hidden_files.iter().map(|position| self.base.files.at(position as usize))
+    }
+
+    #[inline]
+    pub(crate) fn node_in<'g>(&'g self, layer: &'g Layer, own: u32) -> Node<'g> {
+        Node { graph: self, layer, own }
+    }
+
+    /// Whether the delta may hide parts of `layer`.
+    #[inline]
+    fn is_overlaid(&self, layer: &Layer) -> bool {
+        ptr::eq(layer, &self.base) && !self.delta.hidden_files.is_empty()
+    }
+
+    #[inline]
+    fn shows_file(&self, layer: &Layer, position: u32) -> bool {
+        !self.is_overlaid(layer) || self.delta.hidden_files.matching(position, |file| file).next().is_none()
+    }
+
+    #[inline]
+    fn shows_node(&self, node: Node<'_>) -> bool {
+        !self.is_overlaid(node.layer) || self.shows_file(node.layer, node.row().file)
+    }
+
+    /// The nodes from `first` on in name order, as long as `wanted` holds for their names.
+    fn names_from<'g>(&'g self, first: &str, wanted: impl Fn(&[u8]) -> bool + Copy) -> impl Iterator<Item = Node<'g>> {
+        self.layers().flat_map(move |layer| {
+            let index = &layer.nodes_by_name;
+            let before = |own| compare_names(layer.name_bytes(own), first.as_bytes()).is_lt();
+            let start = index.partition_point(0..index.len(), before);
+            let run = index.rows(start..index.len()).take_while(move |&own| wanted(layer.name_bytes(own)));
+            run.map(move |own| self.node_in(layer, own)).filter(|&node| self.shows_node(node))
+        })
+    }
+
+    fn nodes_with_plain_id(&self, plain: u64) -> impl Iterator<Item = Node<'_>> {
+        self.layers().flat_map(move |layer| {
+            let same = layer.nodes_by_key.matching(plain, move |own| self.node_in(layer, own).key().plain_id());
+            same.map(move |own| self.node_in(layer, own)).filter(|&node| self.shows_node(node))
+        })
+    }
+
+    pub(crate) fn id_of(&self, key: NodeKey) -> SymbolId {
+        let plain = key.plain_id();
+        let contested = self.layers().any(|layer| layer.collisions.matching(plain, |id| id).next().is_some());
+        key.id(if contested { self.nodes_with_plain_id(plain).filter(|node| node.key() < key).count() } else { 0 })
+    }
+
+    pub(crate) fn edges_at(&self, node: u32, direction: Direction) -> impl Iterator<Item = Edge<'_>> {
+        // The base knows a replaced node by the index that it had there.
+        let in_base = self.delta.predecessors.matching(node, |[new, _]| new).next().map_or(node, |[_, old]| old);
+        [(&self.base, in_base), (&self.delta, node)].into_iter().flat_map(move |(layer, node)| {
+            let adjacency = if direction == Direction::Outgoing { &layer.outgoing } else { &layer.incoming };
+            layer.edges_at(adjacency, node).filter_map(move |edge| self.edge_in(layer, edge))
+        })
+    }
+
+    #[inline]
+    fn edge_in<'g>(&'g self, layer: &'g Layer, position: u32) -> Option<Edge<'g>> {
+        let row = layer.edges.get(position as usize)?;
+        if self.is_overlaid(layer) {
+            let edges_of = |file: u32| self.base.files.at(file as usize).edges;
+            let hidden = &self.delta.hidden_files;
+            let nearest = hidden.partition_point(0..hidden.len(), |file| edges_of(file).end <= position);
+            if hidden.get(nearest).is_some_and(|file| edges_of(file).start <= position) {
+                return None;
+            }
+        }
+        Some(Edge {
+            source: self.current(row.source)?,
+            target: self.current(row.target)?,
+            relation: Relation::from_code(row.relation),
+            line: row.line,
+            resolution: Resolution::from_code(row.resolution),
+        })
+    }
+
+    /// The node at `index`, or the one that took its place.
+    #[inline]
+    fn current(&self, index: u32) -> Option<Node<'_>> {
+        let node = self.node(NodeIndex(index));
+        let node = match self.shows_node(node) {
+            true => node,
+            false => self.node(NodeIndex(self.delta.successors.matching(index, |[old, _]| old).next()?[1])),
+        };
+        (node.index().get() < self.index_bound()).then_some(node)
+    }
+}

@@ -1,0 +1,173 @@
+//! The stored form of a set of files. A change to any row here is a new format version.
+
+use std::ops::Range;
+
+use bincode::{BorrowDecode, Encode};
+use bytemuck::{Pod, Zeroable};
+
+use crate::{ContentHash, column::Column};
+
+/// A run of rows in some column.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct FileRow {
+    /// Where the texts of this file's nodes and unresolved calls start in `Layer::text`.
+    pub text: u64,
+    pub text_length: u32,
+    pub coverage: u32,
+    pub path: Span,
+    pub language: Span,
+    pub problem: Span,
+    pub nodes: Span,
+    pub edges: Span,
+    pub unresolved: Span,
+    pub content: ContentHash,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct NodeRow {
+    pub key: u64,
+    pub file: u32,
+    /// Where qualifier, name, parameters, signature and doc stand in a row, from the start of the file's text.
+    pub text: u32,
+    pub start_line: u32,
+    pub name_line: u32,
+    pub end_line: u32,
+    pub lengths: [u16; 5],
+    pub label: u8,
+    pub is_test: u8,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+pub(crate) struct EdgeRow {
+    pub source: u32,
+    pub target: u32,
+    pub line: u32,
+    pub relation: u8,
+    pub resolution: u8,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct UnresolvedRow {
+    pub line: u32,
+    /// Counted from the file's first node.
+    pub caller: u32,
+    pub text: u32,
+    pub length: u32,
+    pub name_hash: u32,
+}
+
+/// For each node, the edges at one of its ends.
+#[derive(Clone, Debug, Default, Encode, BorrowDecode)]
+#[bincode(decode_context = "bytes::Bytes")]
+pub(crate) struct Adjacency {
+    /// One entry for each of the layer's own nodes, then one for each of `foreign`, then the end.
+    pub starts: Column<u32>,
+    /// The base's nodes that a delta has edges at, sorted.
+    pub foreign: Column<u32>,
+    pub edges: Column<u32>,
+}
+
+/// Files with their nodes, edges and indexes: the base of a graph, or the delta on top of one.
+///
+/// Write it with [`column::encode`](crate::column::encode), and read it in place with
+/// [`column::decode`](crate::column::decode).
+#[derive(Clone, Debug, Default, Encode, BorrowDecode)]
+#[bincode(decode_context = "bytes::Bytes")]
+pub struct Layer {
+    /// The index of `nodes[0]` in the whole graph.
+    pub(crate) first_node: u32,
+    /// Sorted by path.
+    pub(crate) files: Column<FileRow>,
+    pub(crate) file_text: Column<u8>,
+    pub(crate) text: Column<u8>,
+    pub(crate) nodes: Column<NodeRow>,
+    pub(crate) edges: Column<EdgeRow>,
+    pub(crate) unresolved: Column<UnresolvedRow>,
+    pub(crate) outgoing: Adjacency,
+    pub(crate) incoming: Adjacency,
+    pub(crate) nodes_by_key: Column<u32>,
+    /// Sorted by name, ignoring ASCII case.
+    pub(crate) nodes_by_name: Column<u32>,
+    pub(crate) unresolved_by_name: Column<u32>,
+    /// Edges with neither end in the file that found them. Only these can be found by two files.
+    pub(crate) third_party_edges: Column<u32>,
+    /// Plain ids that one of these nodes shares with another node, sorted.
+    pub(crate) collisions: Column<u64>,
+    /// In a delta: the base's files that it replaces or removes, sorted.
+    pub(crate) hidden_files: Column<u32>,
+    /// In a delta: pairs of a hidden node and the node that now has its key, sorted.
+    pub(crate) successors: Column<[u32; 2]>,
+    /// In a delta: the same pairs, reversed and sorted.
+    pub(crate) predecessors: Column<[u32; 2]>,
+}
+
+impl Layer {
+    /// How many files the layer holds.
+    pub fn file_count(&self) -> usize {
+        self.files.len()
+    }
+
+    /// How many nodes and edges the layer holds: a measure of the cost of writing it.
+    pub fn weight(&self) -> usize {
+        self.nodes.len() + self.edges.len()
+    }
+
+    pub(crate) fn path(&self, file: FileRow) -> &str {
+        self.file_text.text(file.path.range())
+    }
+
+    pub(crate) fn find_file(&self, path: &str) -> Option<u32> {
+        let index = self.files.partition_point(0..self.files.len(), |file| self.path(file) < path);
+        self.files.get(index).filter(|&file| self.path(file) == path).map(|_| index as u32)
+    }
+
+    /// The bytes of `node`'s texts from `parts.start` up to `parts.end`, in the order of `NodeRow::text`.
+    #[inline]
+    pub(crate) fn node_text(&self, node: NodeRow, parts: Range<usize>) -> Range<usize> {
+        let length = |parts: &[u16]| parts.iter().map(|&length| usize::from(length)).sum::<usize>();
+        let file_start = self.files.at(node.file as usize).text as usize;
+        let start = file_start.saturating_add(node.text as usize + length(&node.lengths[..parts.start]));
+        start..start.saturating_add(length(&node.lengths[parts]))
+    }
+
+    #[inline]
+    pub(crate) fn name_bytes(&self, node: u32) -> &[u8] {
+        self.text.as_bytes().get(self.node_text(self.nodes.at(node as usize), 1..2)).unwrap_or_default()
+    }
+
+    /// The positions in `edges` of those that `adjacency` lists for `node`, an index in the whole graph.
+    #[inline]
+    pub(crate) fn edges_at<'a>(&self, adjacency: &'a Adjacency, node: u32) -> impl Iterator<Item = u32> + use<'a> {
+        let row = match node.checked_sub(self.first_node) {
+            Some(own) => Some(own as usize).filter(|&own| own < self.nodes.len()),
+            None => {
+                let rank = adjacency.foreign.partition_point(0..adjacency.foreign.len(), |other| other < node);
+                (adjacency.foreign.get(rank) == Some(node)).then(|| self.nodes.len() + rank)
+            }
+        };
+        let start = |row| adjacency.starts.at(row) as usize;
+        adjacency.edges.rows(row.map_or(0..0, |row| start(row)..start(row + 1)))
+    }
+}
+
+/// Orders names as `Layer::nodes_by_name` does.
+pub(crate) fn compare_names(left: &[u8], right: &[u8]) -> std::cmp::Ordering {
+    left.iter().map(u8::to_ascii_lowercase).cmp(right.iter().map(u8::to_ascii_lowercase))
+}

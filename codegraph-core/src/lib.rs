@@ -1,0 +1,24 @@
+//! The code graph's model: labelled nodes and edges in flat columns, and the walks over them.
+//!
+//! An indexer describes each file as a [`Segment`]. Segments are assembled into a [`Layer`], and a [`Graph`] joins
+//! a large base layer with a small delta that replaces or removes whole files. Columns borrow from any buffer, such
+//! as a memory map, so opening a graph costs the same at every size.
+//!
+//! Invariant: this crate reads no files and knows no git, parser or protocol.
+
+mod assemble;
+pub mod column;
+mod graph;
+mod id;
+mod layer;
+mod model;
+mod segment;
+mod view;
+
+pub use graph::Graph;
+pub use id::{NodeKey, SymbolId};
+pub use layer::Layer;
+pub use model::{ContentHash, Coverage, Label, Relation, Resolution};
+pub use petgraph::Direction;
+pub use segment::{NodeData, Segment};
+pub use view::{Edge, File, Node, NodeIndex, UnresolvedCall};

@@ -1,0 +1,165 @@
+//! One file's share of a graph, as an indexer hands it over.
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    ContentHash, Coverage, Label, NodeKey, Relation, Resolution,
+    id::name_hash,
+    layer::{NodeRow, UnresolvedRow},
+};
+
+/// The properties of a node. Each text is cut at 64 KiB.
+#[derive(Clone, Copy, Debug)]
+pub struct NodeData<'a> {
+    /// Its identity.
+    pub key: NodeKey,
+    /// What it is.
+    pub label: Label,
+    /// What stands before `name` in the qualified name, with the last separator.
+    pub qualifier: &'a str,
+    /// The simple name as written.
+    pub name: &'a str,
+    /// The parameters' written types, joined by `, `.
+    pub parameters: &'a str,
+    /// The declaration without its body.
+    pub signature: &'a str,
+    /// Its documentation, without comment marks.
+    pub doc: &'a str,
+    /// Its first line.
+    pub start_line: u32,
+    /// The line of its name.
+    pub name_line: u32,
+    /// Its last line.
+    pub end_line: u32,
+    /// Whether it is test code.
+    pub is_test: bool,
+}
+
+impl<'a> NodeData<'a> {
+    /// A node on one line, with a name and no other text.
+    pub fn new(key: NodeKey, label: Label, name: &'a str, line: u32) -> Self {
+        Self {
+            key,
+            label,
+            qualifier: "",
+            name,
+            parameters: "",
+            signature: "",
+            doc: "",
+            start_line: line,
+            name_line: line,
+            end_line: line,
+            is_test: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct SegmentEdge {
+    pub source: NodeKey,
+    pub relation: Relation,
+    pub target: NodeKey,
+    pub line: u32,
+    pub resolution: Resolution,
+}
+
+/// The nodes of one file, and the edges that were found by reading it.
+///
+/// Either end of an edge may lie in another file. The edge lives as long as this segment does.
+pub struct Segment {
+    pub(crate) path: String,
+    pub(crate) language: String,
+    pub(crate) content: ContentHash,
+    pub(crate) coverage: Coverage,
+    pub(crate) problem: String,
+    pub(crate) text: String,
+    pub(crate) nodes: Vec<NodeRow>,
+    pub(crate) edges: Vec<SegmentEdge>,
+    pub(crate) unresolved: Vec<UnresolvedRow>,
+    unresolved_names: FxHashMap<u32, (u32, u32)>,
+}
+
+impl Segment {
+    /// An empty segment. The first node added must be the file's own.
+    pub fn new(path: &str, language: &str, content: ContentHash) -> Self {
+        Self {
+            path: path.into(),
+            language: language.into(),
+            content,
+            coverage: Coverage::Whole,
+            problem: String::new(),
+            text: String::new(),
+            nodes: Vec::new(),
+            edges: Vec::new(),
+            unresolved: Vec::new(),
+            unresolved_names: FxHashMap::default(),
+        }
+    }
+
+    /// Says that the file is not wholly in the graph, and why.
+    pub fn set_problem(&mut self, coverage: Coverage, reason: &str) {
+        (self.coverage, self.problem) = (coverage, reason.into());
+    }
+
+    /// Adds a node, and returns its position in this segment.
+    pub fn add_node(&mut self, node: NodeData<'_>) -> u32 {
+        let text = self.text.len() as u32;
+        let lengths = [node.qualifier, node.name, node.parameters, node.signature, node.doc].map(|part| {
+            let part = &part[..part.floor_char_boundary(u16::MAX.into())];
+            self.text.push_str(part);
+            part.len() as u16
+        });
+        self.nodes.push(NodeRow {
+            key: node.key.0,
+            file: 0,
+            text,
+            start_line: node.start_line,
+            name_line: node.name_line,
+            end_line: node.end_line,
+            lengths,
+            label: node.label as u8,
+            is_test: node.is_test.into(),
+        });
+        self.nodes.len() as u32 - 1
+    }
+
+    /// Adds an edge. A repeat is dropped, and so is an edge with an end that is in no segment.
+    pub fn add_edge(
+        &mut self,
+        source: NodeKey,
+        relation: Relation,
+        target: NodeKey,
+        line: u32,
+        resolution: Resolution,
+    ) {
+        self.edges.push(SegmentEdge { source, relation, target, line, resolution });
+    }
+
+    /// Keeps a call whose target is not known. `caller` is a position that [`Self::add_node`] returned.
+    pub fn add_unresolved(&mut self, caller: u32, name: &str, line: u32) {
+        let name_hash = name_hash(name);
+        let known = self.unresolved_names.get(&name_hash).copied();
+        let (text, length) = known
+            .filter(|&(start, length)| self.text.get(start as usize..(start + length) as usize) == Some(name))
+            .unwrap_or_else(|| {
+                let place = (self.text.len() as u32, name.len() as u32);
+                self.text.push_str(name);
+                self.unresolved_names.insert(name_hash, place);
+                place
+            });
+        self.unresolved.push(UnresolvedRow { line, caller, text, length, name_hash });
+    }
+
+    /// Drops repeats and spare capacity. Assembly does this too; calling it early lowers peak memory.
+    pub fn compact(&mut self) {
+        self.edges.sort_unstable();
+        self.edges.dedup_by_key(|edge| (edge.source, edge.relation, edge.target, edge.line));
+        self.unresolved.sort_unstable();
+        self.unresolved.dedup();
+        self.unresolved_names = FxHashMap::default();
+        self.text.shrink_to_fit();
+        self.nodes.shrink_to_fit();
+        self.edges.shrink_to_fit();
+        self.unresolved.shrink_to_fit();
+    }
+}

@@ -1,0 +1,266 @@
+//! Cheap handles on the files, nodes and edges of a [`Graph`].
+
+use std::{cmp::Ordering, fmt, ptr};
+
+use crate::{
+    ContentHash, Coverage, Direction, Graph, Label, NodeKey, Relation, Resolution, SymbolId,
+    layer::{FileRow, Layer, NodeRow, UnresolvedRow},
+};
+
+/// A node's position in one [`Graph`] value.
+///
+/// It differs between an updated graph and a rebuilt one, so it must never order an answer: compare [`Node`]s for
+/// that. Clients get a [`SymbolId`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeIndex(pub(crate) u32);
+
+impl NodeIndex {
+    /// A number below [`Graph::index_bound`].
+    pub fn get(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A file that was indexed or skipped.
+#[derive(Clone, Copy)]
+pub struct File<'g> {
+    pub(crate) graph: &'g Graph,
+    pub(crate) layer: &'g Layer,
+    pub(crate) position: u32,
+}
+
+impl<'g> File<'g> {
+    pub(crate) fn row(self) -> FileRow {
+        self.layer.files.at(self.position as usize)
+    }
+
+    /// Its path from the project's root, with `/`.
+    pub fn path(self) -> &'g str {
+        self.layer.path(self.row())
+    }
+
+    /// Its language's lower-case name.
+    pub fn language(self) -> &'g str {
+        self.layer.file_text.text(self.row().language.range())
+    }
+
+    /// The hash of the bytes that were indexed.
+    pub fn content(self) -> ContentHash {
+        self.row().content
+    }
+
+    /// How much of it is in the graph.
+    pub fn coverage(self) -> Coverage {
+        Coverage::from_code(self.row().coverage as u8)
+    }
+
+    /// Why it is not wholly in the graph; empty if it is.
+    pub fn problem(self) -> &'g str {
+        self.layer.file_text.text(self.row().problem.range())
+    }
+
+    /// The node labelled `File`, which a skipped file lacks.
+    pub fn node(self) -> Option<Node<'g>> {
+        self.nodes().next()
+    }
+
+    /// The file's own node, then those of its symbols, outer before inner.
+    pub fn nodes(self) -> impl ExactSizeIterator<Item = Node<'g>> {
+        let nodes = self.row().nodes;
+        (nodes.start..nodes.end.min(self.layer.nodes.len() as u32)).map(move |own| self.graph.node_in(self.layer, own))
+    }
+
+    /// Its calls whose targets are not known, by line.
+    pub fn unresolved_calls(self) -> impl ExactSizeIterator<Item = UnresolvedCall<'g>> {
+        self.layer.unresolved.rows(self.row().unresolved.range()).map(move |row| self.unresolved_call(row))
+    }
+
+    pub(crate) fn unresolved_call(self, call: UnresolvedRow) -> UnresolvedCall<'g> {
+        let file = self.row();
+        let start = (file.text as usize).saturating_add(call.text as usize);
+        UnresolvedCall {
+            caller: self.graph.node_in(self.layer, file.nodes.start.saturating_add(call.caller)),
+            line: call.line,
+            name: self.layer.text.text(start..start.saturating_add(call.length as usize)),
+        }
+    }
+}
+
+/// A file or symbol. Nodes order by path, then by position in their file.
+#[derive(Clone, Copy)]
+pub struct Node<'g> {
+    pub(crate) graph: &'g Graph,
+    pub(crate) layer: &'g Layer,
+    pub(crate) own: u32,
+}
+
+impl<'g> Node<'g> {
+    #[inline]
+    pub(crate) fn row(self) -> NodeRow {
+        self.layer.nodes.at(self.own as usize)
+    }
+
+    pub(crate) fn key(self) -> NodeKey {
+        NodeKey(self.row().key)
+    }
+
+    fn text(self, parts: std::ops::Range<usize>) -> &'g str {
+        self.layer.text.text(self.layer.node_text(self.row(), parts))
+    }
+
+    /// Its position in this graph.
+    pub fn index(self) -> NodeIndex {
+        NodeIndex(self.layer.first_node.saturating_add(self.own))
+    }
+
+    /// Its id, which survives edits and re-indexing.
+    pub fn id(self) -> SymbolId {
+        self.graph.id_of(self.key())
+    }
+
+    /// What it is.
+    pub fn label(self) -> Label {
+        Label::from_code(self.row().label)
+    }
+
+    /// Its simple name as written; for a file, the last part of its path.
+    pub fn name(self) -> &'g str {
+        self.text(1..2)
+    }
+
+    /// Its name with those of what encloses it, in the language's own spelling; for a file, its path.
+    pub fn qualified_name(self) -> &'g str {
+        self.text(0..2)
+    }
+
+    /// Its parameters' written types, joined by `, `.
+    pub fn parameters(self) -> &'g str {
+        self.text(2..3)
+    }
+
+    /// Its declaration without the body, on one line.
+    pub fn signature(self) -> &'g str {
+        self.text(3..4)
+    }
+
+    /// Its documentation, without comment marks.
+    pub fn doc(self) -> &'g str {
+        self.text(4..5)
+    }
+
+    /// Its first line, counted from 1.
+    pub fn start_line(self) -> u32 {
+        self.row().start_line
+    }
+
+    /// The line of its name.
+    pub fn name_line(self) -> u32 {
+        self.row().name_line
+    }
+
+    /// Its last line.
+    pub fn end_line(self) -> u32 {
+        self.row().end_line
+    }
+
+    /// Whether it is test code.
+    pub fn is_test(self) -> bool {
+        self.row().is_test != 0
+    }
+
+    /// The file that it stands in.
+    pub fn file(self) -> File<'g> {
+        File { graph: self.graph, layer: self.layer, position: self.row().file }
+    }
+
+    /// The path of its file.
+    pub fn path(self) -> &'g str {
+        self.file().path()
+    }
+
+    /// Its edges in one direction, by the node at the other end, then relation, then line.
+    pub fn edges(self, direction: Direction) -> Vec<Edge<'g>> {
+        let mut edges: Vec<_> = self.edges_unordered(direction).collect();
+        edges.sort_unstable();
+        edges.dedup_by_key(|edge| (edge.source, edge.target, edge.relation, edge.line));
+        edges
+    }
+
+    /// Its edges in one direction, without the cost of sorting. Their order is unspecified, and one may repeat.
+    pub fn edges_unordered(self, direction: Direction) -> impl Iterator<Item = Edge<'g>> + use<'g> {
+        self.graph.edges_at(self.index().0, direction)
+    }
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.index() == other.index()
+    }
+}
+
+impl Eq for Node<'_> {}
+
+impl std::hash::Hash for Node<'_> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.index().hash(state);
+    }
+}
+
+impl Ord for Node<'_> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        // A layer keeps its files in path order, and no file is in both layers.
+        if ptr::eq(self.layer, other.layer) {
+            self.own.cmp(&other.own)
+        } else {
+            self.path().cmp(other.path()).then(self.index().cmp(&other.index()))
+        }
+    }
+}
+
+impl PartialOrd for Node<'_> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Debug for Node<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} at {}:{}", self.label(), self.qualified_name(), self.path(), self.name_line())
+    }
+}
+
+/// A relation between two nodes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Edge<'g> {
+    /// The caller, user, container or subtype.
+    pub source: Node<'g>,
+    /// What it calls, uses, contains or derives from.
+    pub target: Node<'g>,
+    /// What the edge says.
+    pub relation: Relation,
+    /// Where it is written: in the target's file for `DEFINES`, otherwise in the source's.
+    pub line: u32,
+    /// How the target was found.
+    pub resolution: Resolution,
+}
+
+impl<'g> Edge<'g> {
+    /// The end that following this edge in `direction` leads to.
+    pub fn far_end(&self, direction: Direction) -> Node<'g> {
+        match direction {
+            Direction::Outgoing => self.target,
+            Direction::Incoming => self.source,
+        }
+    }
+}
+
+/// A call whose target could not be told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct UnresolvedCall<'g> {
+    /// The function, type or file that makes it.
+    pub caller: Node<'g>,
+    /// The line of the called name.
+    pub line: u32,
+    /// The called name.
+    pub name: &'g str,
+}
