@@ -5,6 +5,13 @@
 
 pub mod build;
 mod control;
+mod error;
 pub mod languages;
+mod workspace;
 
 pub use control::{Cancelled, Control, Phase, Progress};
+pub use error::Error;
+pub use workspace::{
+    GcOptions, GcReport, IndexOptions, IndexReport, KnownProject, Origin, StoredGraph, View, Workspace, is_url,
+    known_projects,
+};
