@@ -1,0 +1,121 @@
+//! The `cgraph` and `cgraph-mcp` programs.
+//!
+//! Invariant: this crate only translates. It does not know how anything is computed.
+
+mod args;
+mod progress;
+
+use std::{
+    ffi::OsString,
+    fmt::Display,
+    io::{self, BufWriter, Write},
+    process::ExitCode,
+    time::Duration,
+};
+
+use args::{About, Cli, Command, Page};
+use clap::Parser;
+use codegraph_query::{
+    Callees, Callers, Error, FindSymbol, GcOptions, GraphList, Harmless, Impact, IndexOptions, Info, Neighbors, Paths,
+    Project, Projects, Query, Relations, Search, write_json,
+};
+use progress::Bar;
+use serde::Serialize;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Runs a command line. The code is 0 for an answer, 1 when no symbol or several match, and 2 for anything else.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let Cli { command, repo, branch, json } = Cli::parse_from(arguments);
+    let context = Context { repo, branch, json, bar: Bar::default() };
+    let outcome = match context.execute(command) {
+        Ok(()) => Ok(0),
+        Err(Error::NoMatch(no_match)) => context.print(&no_match).map(|()| 1),
+        Err(error) => Err(error),
+    };
+    context.bar.clear();
+    ExitCode::from(outcome.unwrap_or_else(|error| match error {
+        Error::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => 0,
+        error => {
+            _ = writeln!(io::stderr(), "cgraph: {}", Harmless(error));
+            2
+        }
+    }))
+}
+
+/// The options that every command shares.
+struct Context {
+    repo: Option<String>,
+    branch: Option<String>,
+    json: bool,
+    bar: Bar,
+}
+
+impl Context {
+    fn execute(&self, command: Command) -> Result<(), Error> {
+        match command {
+            Command::Index { place, full, ignore } => {
+                self.print(&self.project(place.as_deref())?.index(&IndexOptions { branch: None, full, ignore })?)
+            }
+            Command::Info => self.answer(Info),
+            Command::List if self.repo.is_some() => self.print(&GraphList::of(&[self.project(None)?])),
+            Command::List => self.print(&GraphList::all()),
+            Command::Search { query, prefix, page: Page { limit, offset } } => {
+                self.answer(Search { query: query.map(|words| words.join(" ")), prefix, limit, offset })
+            }
+            Command::Symbol { name, file, page: Page { limit, offset } } => {
+                self.answer(FindSymbol { name: name.into(), file, limit, offset })
+            }
+            Command::Callers(About { symbol, page: Page { limit, offset } }) => {
+                self.answer(Callers { limit, offset, ..Callers::of(symbol) })
+            }
+            Command::Callees(About { symbol, page: Page { limit, offset } }) => {
+                self.answer(Callees { limit, offset, ..Callees::of(symbol) })
+            }
+            Command::Neighbors { about: About { symbol, page: Page { limit, offset } }, rel, direction } => {
+                let relation = rel.map(|lists| Relations(lists.into_iter().flat_map(|list| list.0).collect()));
+                self.answer(Neighbors { symbol_id: symbol.into(), relation, direction, limit, offset })
+            }
+            Command::Impact { about: About { symbol, page: Page { limit, offset } }, depth, direction } => {
+                self.answer(Impact { symbol_id: symbol.into(), direction, depth, limit, offset })
+            }
+            Command::Paths { source, dest, max_paths, offset, include_tests } => {
+                let include_tests = include_tests.then_some(true);
+                self.answer(Paths { max_paths, offset, include_tests, ..Paths::between(source, dest) })
+            }
+            Command::Export { format } => {
+                let scope = self.project(None)?.scope()?;
+                self.write(|out| scope.export(format, out))
+            }
+            Command::Gc { ttl } => {
+                let ttl = ttl.map_or(GcOptions::default().ttl, |days| Duration::from_hours(24 * u64::from(days)));
+                self.print(&self.project(None)?.gc(&GcOptions { ttl, branches: Vec::from_iter(self.branch.clone()) })?)
+            }
+            Command::Serve => {
+                let server = codegraph_mcp::Server::new(Projects::new(self.repo.clone(), self.branch.clone()));
+                codegraph_mcp::serve_stdio(server).map_err(|error| Error::Invalid(format!("cannot serve: {error}")))
+            }
+        }
+    }
+
+    fn project(&self, place: Option<&str>) -> Result<Project, Error> {
+        let project = place.or(self.repo.as_deref()).map_or_else(|| Project::around("."), Project::find)?;
+        Ok(project.on_branch(self.branch.as_deref()).with_control(&self.bar.control()))
+    }
+
+    fn answer(&self, query: impl Query) -> Result<(), Error> {
+        self.print(&self.project(None)?.query(&query)?)
+    }
+
+    fn print(&self, answer: &(impl Serialize + Display)) -> Result<(), Error> {
+        self.write(|out| Ok(if self.json { write_json(out, answer) } else { write!(out, "{answer}") }?))
+    }
+
+    fn write(&self, body: impl FnOnce(&mut BufWriter<io::StdoutLock<'_>>) -> Result<(), Error>) -> Result<(), Error> {
+        self.bar.clear();
+        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        body(&mut out)?;
+        Ok(out.flush()?)
+    }
+}

@@ -1,0 +1,71 @@
+//! The MCP server of cgraph: the tools of [`codegraph_query::TOOLS`], over stdio.
+//!
+//! Invariant: this crate only translates. It does not know how anything is computed.
+
+mod call;
+mod stdio;
+
+use std::sync::Arc;
+
+use codegraph_query::{Projects, TOOLS, Tool};
+use rmcp::{
+    ErrorData, RoleServer, ServerHandler,
+    model::{
+        self, CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult, PaginatedRequestParams,
+        ServerCapabilities, ServerConfig, ToolAnnotations,
+    },
+    service::RequestContext,
+};
+pub use stdio::serve_stdio;
+
+const INSTRUCTIONS: &str = "cgraph answers from a graph of the code that is refreshed before every answer. Name a symbol \
+    as `name`, `Class.method`, `Class.method(String, int)`, `path::name` or `path:line`; an ambiguous name returns \
+    selectors to ask again with. `via` marks dispatch through an overridden method and `[inferred]` a likely target. \
+    Unresolved calls and skipped files are always stated.";
+
+/// An MCP service for any of rmcp's transports. Clones share their open projects.
+#[derive(Clone)]
+pub struct Server {
+    projects: Arc<Projects>,
+}
+
+impl Server {
+    /// A server that opens and indexes nothing until a tool is called.
+    pub fn new(projects: Projects) -> Self {
+        Self { projects: Arc::new(projects) }
+    }
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("cgraph", env!("CARGO_PKG_VERSION")))
+            .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _page: Option<PaginatedRequestParams>,
+        _context: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(TOOLS.iter().map(describe).collect()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let unknown = || ErrorData::invalid_params(format!("there is no tool {:?}", request.name), None);
+        let tool = Tool::named(&request.name).ok_or_else(unknown)?;
+        Ok(call::run(tool, self.projects.clone(), request.arguments.unwrap_or_default(), context).await.into())
+    }
+}
+
+fn describe(tool: &Tool) -> model::Tool {
+    let hints = match tool.read_only {
+        true => ToolAnnotations::new().read_only(true),
+        false => ToolAnnotations::new().read_only(false).destructive(false).idempotent(true),
+    };
+    model::Tool::new(tool.name, tool.description, tool.input_schema()).with_annotations(hints)
+}

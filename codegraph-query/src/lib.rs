@@ -1,0 +1,44 @@
+//! The SDK of cgraph: open a project, ask typed questions, get typed answers.
+//!
+//! ```no_run
+//! use codegraph_query::{Callers, Project};
+//!
+//! let project = Project::from_local_directory(".", None)?;
+//! for caller in project.query(&Callers::of("Parser.read"))?.result {
+//!     println!("{} in {}", caller.symbol.name, caller.symbol.file);
+//! }
+//! # Ok::<(), codegraph_query::Error>(())
+//! ```
+//!
+//! Every answer reflects the files as they are at that moment. It serialises to the JSON of the CLI and the MCP
+//! server, and displays as their text.
+//!
+//! Invariant: this crate is synchronous, prints nothing, and knows no command line or protocol.
+
+mod answer;
+mod error;
+mod export;
+mod ops;
+mod params;
+mod project;
+mod projects;
+mod scope;
+mod select;
+mod symbol;
+mod text;
+mod tools;
+
+pub use answer::Answer;
+pub use codegraph_core::{self as graph, Label, Relation, Resolution};
+pub use codegraph_index::{Control, Error as IndexError, GcOptions, IndexOptions, Origin, Phase, Progress};
+pub use error::Error;
+pub use export::ExportFormat;
+pub use ops::*;
+pub use params::{Direction, MAX_DEPTH, MAX_LIMIT, Relations};
+pub use project::Project;
+pub use projects::Projects;
+pub use scope::{Query, Scope};
+pub use select::{Candidate, NoMatch, Selector};
+pub use symbol::Symbol;
+pub use text::{Harmless, write_json};
+pub use tools::{Arguments, Reply, TOOLS, Tool};

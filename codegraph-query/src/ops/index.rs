@@ -1,0 +1,120 @@
+//! Indexing and garbage collection.
+
+use std::fmt;
+
+use codegraph_index::{GcReport, IndexReport};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::info::{LISTED, write_list};
+use crate::{
+    Control, Error, GraphInfo, IndexOptions, Projects, Scope,
+    text::{counted, put},
+};
+
+/// How many files of each list the text names.
+const SHOWN: usize = 10;
+
+/// Asks a server to index a project.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct IndexRepo {
+    /// A folder or git URL; the server's project by default.
+    pub path_or_url: Option<String>,
+    /// A git ref to read without a checkout, or a label to store the working tree under.
+    pub branch: Option<String>,
+    /// False parses every file again.
+    pub incremental: Option<bool>,
+    /// Patterns in gitignore syntax. They stay until others are given.
+    pub ignore: Option<Vec<String>>,
+}
+
+impl IndexRepo {
+    /// Indexes one of `projects`.
+    pub fn run(self, projects: &Projects, control: &Control) -> Result<Indexed, Error> {
+        let project = projects.get(self.path_or_url.as_deref(), self.branch.as_deref())?.with_control(control);
+        project.index(&IndexOptions { branch: None, full: self.incremental == Some(false), ignore: self.ignore })
+    }
+}
+
+/// What indexing did. Each list is cut at 100, beside its total.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Indexed {
+    /// The graph that it left.
+    #[serde(flatten)]
+    pub graph: GraphInfo,
+    /// `incremental` if it started from a stored graph, otherwise `full`.
+    pub mode: &'static str,
+    /// How many files had to be parsed.
+    pub files_parsed: usize,
+    /// The files that are new, gone or different.
+    pub files_changed: Vec<String>,
+    /// How many those are.
+    pub files_changed_total: usize,
+    /// The files that moved.
+    pub renamed: Vec<Renamed>,
+    /// How many those are.
+    pub renamed_total: usize,
+}
+
+/// A file that moved.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Renamed {
+    /// Its old path.
+    pub from: String,
+    /// Its new path.
+    pub to: String,
+}
+
+impl Indexed {
+    pub(crate) fn new(scope: &Scope, report: IndexReport) -> Self {
+        Self {
+            graph: GraphInfo::new(scope),
+            mode: if report.incremental { "incremental" } else { "full" },
+            files_parsed: report.parsed,
+            files_changed_total: report.changed.len(),
+            files_changed: report.changed.into_iter().take(LISTED).collect(),
+            renamed_total: report.renamed.len(),
+            renamed: report.renamed.into_iter().take(LISTED).map(|(from, to)| Renamed { from, to }).collect(),
+        }
+    }
+}
+
+impl fmt::Display for Indexed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        put!(f, "Indexed ({}): {} parsed", self.mode, counted(self.files_parsed, "file"))?;
+        self.graph.write(f, SHOWN)?;
+        if self.mode == "incremental" {
+            write_list(f, "Changed", self.files_changed_total, self.files_changed.iter().take(SHOWN).cloned())?;
+        }
+        let renamed = self.renamed.iter().take(SHOWN).map(|Renamed { from, to }| format!("{from} -> {to}"));
+        write_list(f, "Renamed", self.renamed_total, renamed)
+    }
+}
+
+/// What garbage collection dropped.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Collected {
+    /// The branches whose graphs went.
+    pub dropped: Vec<String>,
+    /// How many files' cached facts went.
+    pub facts_dropped: usize,
+    /// How much smaller the store is.
+    pub bytes_freed: u64,
+}
+
+impl From<GcReport> for Collected {
+    fn from(report: GcReport) -> Self {
+        Self { dropped: report.dropped, facts_dropped: report.facts_dropped, bytes_freed: report.bytes_freed }
+    }
+}
+
+impl fmt::Display for Collected {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (graphs, files) = (counted(self.dropped.len(), "graph"), counted(self.facts_dropped, "file"));
+        put!(f, "Dropped {graphs} and the cached facts of {files}; {:.1} MB freed", self.bytes_freed as f64 / 1e6)?;
+        self.dropped.iter().try_for_each(|branch| put!(f, "  {branch}"))
+    }
+}

@@ -1,0 +1,25 @@
+//! The operations. Each file holds a request, its answer and that answer's text.
+
+mod calls;
+mod file_neighbors;
+mod find;
+mod impact;
+mod index;
+mod info;
+mod links;
+mod list;
+mod neighbors;
+mod paths;
+mod search;
+
+pub use calls::{CallSummary, Callees, Callers, Unresolved};
+pub use file_neighbors::{FileLink, FileNeighbors};
+pub use find::{Definition, FindSymbol};
+pub use impact::{Impact, ImpactSummary, Impacted};
+pub use index::{Collected, IndexRepo, Indexed, Renamed};
+pub use info::{FileProblem, GraphInfo, Info};
+pub use links::{Link, Site, Subject};
+pub use list::{GraphList, ListedGraph};
+pub use neighbors::{Dependencies, Neighbors};
+pub use paths::{Hop, Path, PathEnds, Paths};
+pub use search::{Hit, Search, Searched};

@@ -1,0 +1,185 @@
+//! How one symbol comes to use another.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::links::{called_name, via, with_members};
+use crate::{
+    Answer, Error, Label, MAX_LIMIT, Query, Relation, Scope, Selector, Site, Symbol,
+    answer::Paging,
+    graph::{Direction::Incoming, Node, PathSearch, PathsEnd, Step},
+    params::{WALK_BUDGET, capped},
+    scope::Lines,
+    symbol::short_name,
+    text::{counted, optional, put},
+};
+
+/// A path may be this many steps longer than the shortest.
+const SLACK: u32 = 6;
+
+/// Asks for the shortest chains of calls from one symbol to another. A type or file stands for all that it defines.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Paths {
+    /// Where paths start: an id, name, `Class.method`, `path:line` or `path::name`.
+    pub source_id: Selector,
+    /// Where they end.
+    pub dest_id: Selector,
+    /// Most paths; 10 by default.
+    pub max_paths: Option<usize>,
+    /// Paths to skip.
+    pub offset: Option<usize>,
+    /// Also pass through test code. By default only when an end is test code.
+    pub include_tests: Option<bool>,
+}
+
+impl Paths {
+    /// Asks for paths from `source` to `dest`, with the defaults.
+    pub fn between(source: impl Into<Selector>, dest: impl Into<Selector>) -> Self {
+        Self { source_id: source.into(), dest_id: dest.into(), ..Self::default() }
+    }
+}
+
+/// What stands beside a list of paths. Paths are found as they are asked for, so `total` counts those found so far.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct PathEnds {
+    /// Where they start.
+    pub source: Symbol,
+    /// Where they end.
+    pub dest: Symbol,
+    /// Whether they may pass through test code.
+    pub include_tests: bool,
+}
+
+/// One chain of uses.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Path {
+    /// Its symbols, both ends included.
+    pub path: Vec<Hop>,
+}
+
+/// A symbol on a path.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Hop {
+    /// The symbol.
+    #[serde(flatten)]
+    pub symbol: Symbol,
+    /// The method that the previous symbol names, when dispatch leads from it to this one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub via: Option<String>,
+    /// The line on which it uses the next symbol; its own line, if the next overrides it. The last has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub call_line: Option<u32>,
+    /// The text of that line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub call_text: Option<String>,
+    /// Whether that use is inferred.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub inferred: bool,
+}
+
+impl Query for Paths {
+    type Answer = Answer<Path, PathEnds>;
+
+    fn answer(&self, scope: &Scope) -> Result<Self::Answer, Error> {
+        let limit = capped("max_paths", self.max_paths.unwrap_or(10), MAX_LIMIT)?;
+        let paging = Paging { offset: self.offset.unwrap_or(0), limit, is_default: self.max_paths.is_none() };
+        let (source, dest) = (scope.resolve(&self.source_id)?, scope.resolve(&self.dest_id)?);
+        let include_tests = self.include_tests.unwrap_or(source.is_test() || dest.is_test());
+        let is_open = |node: Node<'_>| include_tests || !node.is_test() || node == source || node == dest;
+
+        // A call of the source may run any of its overrides.
+        let overrides = Vec::from_iter(source.overrides(Incoming).into_iter().filter(|&node| is_open(node)));
+        let (sources, mut targets) = ([with_members(source), overrides.clone()].concat(), with_members(dest));
+        targets.sort_unstable();
+        let relations = [Relation::Calls, Relation::References, Relation::Imports];
+        let search = PathSearch {
+            sources: &sources,
+            targets: &targets,
+            relations: &relations[..if dest.label() == Label::File { 3 } else { 2 }],
+            count: paging.offset.saturating_add(limit + 1).min(10 * MAX_LIMIT),
+            slack: SLACK,
+            budget: WALK_BUDGET,
+        };
+        // A function that is passed as a value may be called. Naming a type or a field runs nothing.
+        let (found, end) = search.run(|user, used, relation| {
+            let leads_on = relation != Relation::References || used.label().is_function();
+            is_open(user) && is_open(used) && (leads_on || targets.binary_search(&used).is_ok())
+        });
+        scope.control().check()?;
+
+        let dispatch_alone = overrides.contains(&dest).then(|| (dest, Vec::new()));
+        let mut paths = Vec::from_iter(dispatch_alone.into_iter().chain(found.into_iter().map(|p| (p[0].from, p))));
+        let is_dispatched = |start: Node<'_>| overrides.contains(&start);
+        paths.sort_by_key(|(start, steps)| steps.len() + usize::from(is_dispatched(*start)));
+
+        let mut notices = Vec::from_iter(match end {
+            PathsEnd::Complete | PathsEnd::More => None,
+            PathsEnd::Longer(steps) => Some(format!("Paths of more than {steps} steps were not searched")),
+            PathsEnd::Cut => Some(format!("The search was cut after {WALK_BUDGET} steps, so paths may be missing")),
+        });
+        let unresolved = scope.graph().unresolved_calls_named(called_name(dest)).len();
+        if paths.is_empty() && unresolved > 0 {
+            notices.push(format!(
+                "Not followed: {} of `{}`",
+                counted(unresolved, "unresolved call"),
+                called_name(dest)
+            ));
+        }
+        let mut lines = scope.lines();
+        let about = PathEnds { source: source.into(), dest: dest.into(), include_tests };
+        let mut answer = paging.answer(scope, about, notices, &paths, |(start, steps)| Path {
+            path: hops(&mut lines, is_dispatched(*start).then_some(source), *start, steps),
+        });
+        answer.truncated |= matches!(end, PathsEnd::More | PathsEnd::Cut);
+        Ok(answer)
+    }
+}
+
+/// The rows of a path from `start`, behind the `declared` method that dispatches to it.
+fn hops<'g>(lines: &mut Lines<'g>, declared: Option<Node<'g>>, start: Node<'g>, steps: &[Step<'g>]) -> Vec<Hop> {
+    let hop = |node: Node<'_>, via, site: Option<Site>| Hop {
+        symbol: node.into(),
+        via,
+        call_line: site.as_ref().map(|site| site.line),
+        inferred: site.as_ref().is_some_and(|site| site.inferred),
+        call_text: site.map(|site| site.text),
+    };
+    let mut path = Vec::new();
+    let mut here = (start, None);
+    if let Some(node) = declared {
+        let text = lines.excerpt(node.file(), node.name_line(), node.name());
+        path.push(hop(node, None, Some(Site { line: node.name_line(), text, inferred: false })));
+        here.1 = Some(short_name(node.label(), node.qualified_name(), node.name()).into());
+    }
+    for step in steps {
+        let (node, reached_via) = std::mem::replace(&mut here, (step.to, via(step)));
+        path.push(hop(node, reached_via, Some(Site::new(lines, step))));
+    }
+    path.push(hop(here.0, here.1, None));
+    path
+}
+
+impl fmt::Display for Answer<Path, PathEnds> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let PathEnds { source, dest, include_tests } = &self.about;
+        let tests = if *include_tests { "" } else { " (tests left out)" };
+        let count = format!("{}{}", if self.truncated { "at least " } else { "" }, counted(self.total, "path"));
+        put!(f, "{} -> {}: {count}{tests}  [{}]", source.title(), dest.title(), self.branch)?;
+        for (Path { path }, number) in self.result.iter().zip(1..) {
+            put!(f, "Path {number}, {}", counted(path.len().saturating_sub(1), "step"))?;
+            for hop in path {
+                let (name, line) = (hop.symbol.short_name(), hop.call_line.unwrap_or(hop.symbol.line));
+                let (via, text) = (optional(" via ", hop.via.as_ref()), optional("  ", hop.call_text.as_ref()));
+                let mark = if hop.inferred { "  [inferred]" } else { "" };
+                put!(f, "  {name}{via}  {}:{line}{text}{mark}", hop.symbol.file)?;
+            }
+        }
+        self.write_end(f)
+    }
+}

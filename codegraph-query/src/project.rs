@@ -1,0 +1,93 @@
+//! The way in: a project, on one branch.
+
+use std::{path::Path, sync::Arc};
+
+use codegraph_index::Workspace;
+
+use crate::{Collected, Control, Error, GcOptions, IndexOptions, Indexed, Query, Scope};
+
+/// A folder or repository with its graph. Clones are cheap, and share what has been read.
+#[derive(Clone)]
+pub struct Project {
+    pub(crate) workspace: Arc<Workspace>,
+    branch: Option<String>,
+    pub(crate) control: Control,
+}
+
+impl Project {
+    /// The project whose root is `path`. It is indexed by the first query.
+    ///
+    /// `branch` is a git ref or a stored label; `None` is the working tree.
+    pub fn from_local_directory(path: impl AsRef<Path>, branch: Option<&str>) -> Result<Self, Error> {
+        Ok(Self::new(Workspace::open(path)?).on_branch(branch))
+    }
+
+    /// The repository at an https, ssh or file URL, cloned into the user's cache. [`Self::index`] fetches it again.
+    pub fn from_git_repository(url: &str, branch: Option<&str>) -> Result<Self, Error> {
+        Ok(Self::new(Workspace::from_url(url)?).on_branch(branch))
+    }
+
+    /// The nearest indexed folder or git root at or above `path`.
+    pub fn around(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Ok(Self::new(Workspace::around(path)?))
+    }
+
+    /// The project at a path or git URL, or the one of that name among those that this user has indexed.
+    pub fn find(place: &str) -> Result<Self, Error> {
+        match codegraph_index::is_url(place) {
+            true => Self::from_git_repository(place, None),
+            false => Ok(Self::new(Workspace::find(place)?)),
+        }
+    }
+
+    fn new(workspace: Workspace) -> Self {
+        Self { workspace: Arc::new(workspace), branch: None, control: Control::default() }
+    }
+
+    /// The same project on another git ref or label; `None` is the working tree.
+    pub fn on_branch(&self, branch: Option<&str>) -> Self {
+        Self { branch: branch.map(Into::into), ..self.clone() }
+    }
+
+    /// The same project, with its work reported to `control` and stopped by it.
+    pub fn with_control(&self, control: &Control) -> Self {
+        Self { control: control.clone(), ..self.clone() }
+    }
+
+    /// Its name, which is that of its folder or URL.
+    pub fn name(&self) -> &str {
+        self.workspace.name()
+    }
+
+    /// Its folder.
+    pub fn root(&self) -> &Path {
+        self.workspace.root()
+    }
+
+    /// Watches the files, so that a long-lived program's queries need not check each of them.
+    pub fn watch(&self) {
+        self.workspace.watch();
+    }
+
+    /// Answers `query` from the files as they are now.
+    pub fn query<Q: Query>(&self, query: &Q) -> Result<Q::Answer, Error> {
+        self.scope()?.query(query)
+    }
+
+    /// The graph of the files as they are now, to ask several questions of one state.
+    pub fn scope(&self) -> Result<Scope, Error> {
+        Ok(Scope { view: self.workspace.view(self.branch.as_deref(), &self.control)?, project: self.clone() })
+    }
+
+    /// Indexes now, and says what changed. `options.branch` defaults to this project's branch.
+    pub fn index(&self, options: &IndexOptions) -> Result<Indexed, Error> {
+        let options = IndexOptions { branch: options.branch.clone().or(self.branch.clone()), ..options.clone() };
+        let report = self.workspace.index(&options, &self.control)?;
+        Ok(Indexed::new(&Scope { view: report.view.clone(), project: self.clone() }, report))
+    }
+
+    /// Drops the graphs and cached facts that are no longer needed.
+    pub fn gc(&self, options: &GcOptions) -> Result<Collected, Error> {
+        Ok(self.workspace.gc(options)?.into())
+    }
+}

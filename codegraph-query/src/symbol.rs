@@ -1,0 +1,88 @@
+//! The row that stands for a symbol in every answer.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::{
+    Label,
+    graph::Node,
+    text::{by_name, excerpt},
+};
+
+/// A file or symbol. It displays as `Class.method(String)  path:line`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Symbol {
+    /// Its id, which survives edits and re-indexing.
+    pub id: u64,
+    /// Its simple name as written.
+    pub name: String,
+    /// Its name with those of what encloses it.
+    pub qualified_name: String,
+    /// What it is.
+    #[serde(serialize_with = "by_name")]
+    pub label: Label,
+    /// The path of its definition.
+    pub file: String,
+    /// The line of its name there.
+    pub line: u32,
+    /// Its parameters' written types, which tell overloads apart.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub parameters: String,
+    /// Whether it is test code.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_test: bool,
+}
+
+impl From<Node<'_>> for Symbol {
+    fn from(node: Node<'_>) -> Self {
+        Self {
+            id: node.id().0,
+            name: node.name().into(),
+            qualified_name: node.qualified_name().into(),
+            label: node.label(),
+            file: node.path().into(),
+            line: node.name_line(),
+            parameters: excerpt(node.parameters(), "", 120),
+            is_test: node.is_test(),
+        }
+    }
+}
+
+impl Symbol {
+    /// Its name, behind that of its type if it is a member.
+    pub fn short_name(&self) -> &str {
+        short_name(self.label, &self.qualified_name, &self.name)
+    }
+
+    /// Its short name with its parameters.
+    pub(crate) fn title(&self) -> String {
+        match self.parameters.as_str() {
+            "" => self.short_name().into(),
+            parameters => format!("{}({parameters})", self.short_name()),
+        }
+    }
+}
+
+impl fmt::Display for Symbol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.label {
+            Label::File => f.write_str(&self.file),
+            _ => write!(f, "{}  {}:{}", self.title(), self.file, self.line),
+        }
+    }
+}
+
+pub(crate) fn short_name<'a>(label: Label, qualified: &'a str, name: &'a str) -> &'a str {
+    match label {
+        Label::Method | Label::Constructor | Label::Field => owned_name(qualified, name),
+        _ => name,
+    }
+}
+
+/// The end of `qualified` from the last segment before `name`.
+pub(crate) fn owned_name<'a>(qualified: &'a str, name: &str) -> &'a str {
+    let owner = qualified.strip_suffix(name).unwrap_or_default().trim_end_matches(['.', ':', '/']);
+    &qualified[owner.rfind(['.', ':', '/']).map_or(0, |separator| separator + 1)..]
+}
