@@ -122,8 +122,7 @@ fn concatenate(segments: Vec<Segment>, edges_by_file: Vec<Vec<EdgeRow>>, first_n
         let own_nodes = append(&mut nodes, segment.nodes.iter().map(|&node| NodeRow { file, ..node }));
         let is_own = |node: u32| (own_nodes.start..own_nodes.end).contains(&node.wrapping_sub(first_node));
         let positioned = own_edges.iter().zip(edges.len() as u32..);
-        third_party
-            .extend(positioned.filter(|(edge, _)| !is_own(edge.source) && !is_own(edge.target)).map(|(_, at)| at));
+        third_party.extend(positioned.filter(|(edge, _)| !is_own(edge.source)).map(|(_, at)| at));
         files.push(FileRow {
             text: text.len() as u64,
             text_length: segment.text.len() as u32,

@@ -75,12 +75,13 @@ impl Graph {
     /// How many edges there are.
     pub fn edge_count(&self) -> usize {
         let hidden: usize = self.hidden_files().map(|file| file.edges.range().len()).sum();
-        let mut seen = FxHashSet::default();
-        let repeats = self
+        let shared: FxHashSet<Node<'_>> = self
             .layers()
             .flat_map(|layer| layer.third_party_edges.iter().filter_map(move |edge| self.edge_in(layer, edge)))
-            .filter(|edge| !seen.insert((edge.source, edge.target, edge.relation, edge.line)))
-            .count();
+            .map(|edge| edge.source)
+            .collect();
+        let out = Direction::Outgoing;
+        let repeats: usize = shared.iter().map(|node| node.edges_unordered(out).count() - node.edges(out).len()).sum();
         (self.base.edges.len() + self.delta.edges.len()).saturating_sub(hidden + repeats)
     }
 

@@ -106,7 +106,7 @@ pub struct Layer {
     /// Sorted by name, ignoring ASCII case.
     pub(crate) nodes_by_name: Column<u32>,
     pub(crate) unresolved_by_name: Column<u32>,
-    /// Edges with neither end in the file that found them. Only these can be found by two files.
+    /// Edges whose source is not in the file that found them. Of two files that find one edge, one lists it here.
     pub(crate) third_party_edges: Column<u32>,
     /// Plain ids that one of these nodes shares with another node, sorted.
     pub(crate) collisions: Column<u64>,
