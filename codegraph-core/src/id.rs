@@ -61,3 +61,29 @@ pub(crate) fn edge_id(source: NodeKey, target: NodeKey, relation: u8, line: u32,
 pub(crate) fn name_hash(name: &str) -> u32 {
     xxh3_64(name.as_bytes()) as u32
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Graph, Label, NodeData, NodeKey, Segment, SymbolId};
+
+    /// A file whose key differs from the others' only in the bits that an id drops.
+    fn twin(path: &str, low_bits: u64) -> Segment {
+        let mut segment = Segment::new(path, "c", [0; 16]);
+        segment.add_node(NodeData::new(NodeKey(u64::MAX - 9 + low_bits), Label::File, path, 1));
+        segment
+    }
+
+    fn ids(graph: &Graph) -> Vec<SymbolId> {
+        assert!(graph.nodes().all(|node| node.id().0 < 1 << 53 && graph.node_with_id(node.id()) == Some(node)));
+        graph.nodes().map(|node| node.id()).collect()
+    }
+
+    #[test]
+    fn a_collision_is_settled_alike_however_the_graph_came_about() {
+        let all = Graph::from_segments(vec![twin("a", 2), twin("b", 1), twin("c", 3)]);
+        let grown = Graph::from_segments(vec![twin("a", 2)]).updated(vec![twin("c", 3)], &[]);
+        assert_eq!(ids(&grown.updated(vec![twin("b", 1)], &[])), ids(&all));
+        assert_eq!(ids(&all.updated(Vec::new(), &["b"])), ids(&grown));
+        assert_eq!(ids(&all.updated(vec![twin("a", 2)], &[])), ids(&all));
+    }
+}
