@@ -32,7 +32,7 @@ pub struct Answer<Row, About> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<String>,
     #[serde(skip)]
-    offset: usize,
+    pub(crate) offset: usize,
 }
 
 /// Which rows are asked for.

@@ -53,7 +53,7 @@ impl From<Node<'_>> for Symbol {
 impl Symbol {
     /// Its name, behind that of its type if it is a member.
     pub fn short_name(&self) -> &str {
-        short_name(self.label, &self.qualified_name, &self.name)
+        shorten(self.label, &self.qualified_name, &self.name)
     }
 
     /// Its short name with its parameters.
@@ -74,7 +74,12 @@ impl fmt::Display for Symbol {
     }
 }
 
-pub(crate) fn short_name<'a>(label: Label, qualified: &'a str, name: &'a str) -> &'a str {
+/// The name of `node`, behind that of its type if it is a member.
+pub(crate) fn short_name(node: Node<'_>) -> &str {
+    shorten(node.label(), node.qualified_name(), node.name())
+}
+
+fn shorten<'a>(label: Label, qualified: &'a str, name: &'a str) -> &'a str {
     match label {
         Label::Method | Label::Constructor | Label::Field => owned_name(qualified, name),
         _ => name,

@@ -6,9 +6,9 @@ use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::links::{called_name, rows};
+use super::{links::rows, unresolved};
 use crate::{
-    Answer, Direction, Error, Label, Link, Query, Relation, Scope, Selector, Symbol,
+    Answer, Direction, Error, Label, Link, Query, Relation, Scope, Selector, Symbol, Unresolved,
     answer::Paging,
     graph::{
         Direction::{Incoming, Outgoing},
@@ -69,20 +69,6 @@ pub struct CallSummary {
     pub unresolved_total: usize,
 }
 
-/// A call whose target could not be told.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Unresolved {
-    /// The name that is called.
-    pub name: String,
-    /// The path of the call.
-    pub file: String,
-    /// Its line.
-    pub line: u32,
-    /// The text of that line.
-    pub text: String,
-}
-
 impl Query for Callers {
     type Answer = Answer<Link, CallSummary>;
 
@@ -95,10 +81,7 @@ impl Query for Callers {
             let constructors = members.filter(|member| member.label() == Label::Constructor);
             steps.extend(constructors.flat_map(|constructor| constructor.direct_steps(Incoming, CALLS)));
         }
-        let mut unresolved = scope.graph().unresolved_calls_named(called_name(node));
-        if called_name(node) != node.name() {
-            unresolved.extend(scope.graph().unresolved_calls_named(node.name()));
-        }
+        let unresolved = unresolved::maybe_to(scope, &[node]);
         let notices = [other_overloads(scope, node), other_uses(node)].into_iter().flatten().collect();
         Ok(answer(scope, paging, node, Direction::In, steps, unresolved, notices))
     }
@@ -110,7 +93,7 @@ impl Query for Callees {
     fn answer(&self, scope: &Scope) -> Result<Self::Answer, Error> {
         let paging = Paging::new(self.limit, 50, self.offset)?;
         let node = scope.resolve(&self.symbol_id)?;
-        let unresolved = node.file().unresolved_calls().filter(|call| call.caller == node).collect();
+        let unresolved = unresolved::made_by(&[node]);
         let is_container = node.label().is_type() || matches!(node.label(), Label::File | Label::Module);
         let notice = is_container.then(|| "Not shown: calls made inside the functions that it defines".into());
         Ok(answer(scope, paging, node, Direction::Out, node.steps(Outgoing, CALLS), unresolved, Vec::from_iter(notice)))

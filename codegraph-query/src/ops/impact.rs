@@ -6,7 +6,10 @@ use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::links::{via, with_members};
+use super::{
+    links::{via, with_members},
+    unresolved,
+};
 use crate::{
     Answer, Direction, Error, MAX_DEPTH, Query, Relation, Resolution, Scope, Selector, Symbol,
     answer::Paging,
@@ -130,17 +133,7 @@ impl Query for Impact {
         if was_cut {
             notices.push(format!("The walk was cut after {WALK_BUDGET} steps, so the deepest level is incomplete"));
         }
-        let mut names = Vec::from_iter(starts.iter().map(|&start| super::links::called_name(start)));
-        names.sort_unstable();
-        names.dedup();
-        let unresolved: usize = match direction {
-            Direction::Out => node.file().unresolved_calls().filter(|call| starts.contains(&call.caller)).count(),
-            _ => names.iter().map(|name| scope.graph().unresolved_calls_named(name).len()).sum(),
-        };
-        if unresolved > 0 {
-            let whose = if direction == Direction::Out { "that it makes" } else { "that may be to it" };
-            notices.push(format!("Not followed: {} {whose}", counted(unresolved, "unresolved call")));
-        }
+        notices.extend(unresolved::notices(scope, &starts, direction));
         let about = ImpactSummary {
             symbol: node.into(),
             direction,
@@ -153,7 +146,7 @@ impl Query for Impact {
             depth,
             direction,
             relation: step.edge.relation,
-            from: short_name(step.from.label(), step.from.qualified_name(), step.from.name()).into(),
+            from: short_name(step.from).into(),
             via: via(&step),
             inferred: inferred.contains(&(direction, step.to)),
         });

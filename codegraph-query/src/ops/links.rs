@@ -7,6 +7,8 @@ use crate::{
     answer::Paging,
     graph::{Node, Step},
     scope::Lines,
+    select::owner,
+    symbol::short_name,
     text::by_name,
 };
 
@@ -101,14 +103,13 @@ pub(super) fn rows<'a, 'g>(steps: &'a mut Vec<Step<'g>>) -> Vec<&'a [Step<'g>]> 
 
 /// The short name of the declared method that `step` is dispatched from.
 pub(super) fn via(step: &Step<'_>) -> Option<String> {
-    step.via
-        .map(|declared| crate::symbol::short_name(declared.label(), declared.qualified_name(), declared.name()).into())
+    step.via.map(|declared| short_name(declared).into())
 }
 
 /// The name that a call of `node` spells: for a constructor, its type's.
 pub(super) fn called_name(node: Node<'_>) -> &str {
     match node.label() {
-        Label::Constructor => crate::select::owner(node).rsplit(['.', ':']).next().unwrap_or_default(),
+        Label::Constructor => owner(node).rsplit(['.', ':']).next().unwrap_or_default(),
         _ => node.name(),
     }
 }

@@ -11,8 +11,9 @@ mod list;
 mod neighbors;
 mod paths;
 mod search;
+mod unresolved;
 
-pub use calls::{CallSummary, Callees, Callers, Unresolved};
+pub use calls::{CallSummary, Callees, Callers};
 pub use file_neighbors::{FileLink, FileNeighbors};
 pub use find::{Definition, FindSymbol};
 pub use impact::{Impact, ImpactSummary, Impacted};
@@ -23,3 +24,4 @@ pub use list::{GraphList, ListedGraph};
 pub use neighbors::{Dependencies, Neighbors};
 pub use paths::{Hop, Path, PathEnds, Paths};
 pub use search::{Hit, Search, Searched};
+pub use unresolved::Unresolved;

@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::links::{called_name, rows};
+use super::{links::rows, unresolved};
 use crate::{
     Answer, Direction, Error, Link, Query, Relation, Relations, Scope, Selector, Subject,
     answer::Paging,
@@ -63,17 +63,11 @@ impl Query for Neighbors {
         let paging = Paging::new(self.limit, 50, self.offset)?;
         let node = scope.resolve(&self.symbol_id)?;
         let relations = self.relation.as_ref().map_or(&[Relation::Calls][..], |relations| &relations.0);
-        let sides = self.direction.unwrap_or(Direction::Out).sides();
-        let mut steps = Vec::from_iter(sides.map(|(side, direction)| (side, node.direct_steps(direction, relations))));
+        let direction = self.direction.unwrap_or(Direction::Out);
+        let mut steps = Vec::from_iter(direction.sides().map(|(side, way)| (side, node.direct_steps(way, relations))));
 
-        let unresolved = |&(side, _): &(Direction, _)| {
-            let (count, whose) = match side {
-                Direction::In => (scope.graph().unresolved_calls_named(called_name(node)).len(), "of this name"),
-                _ => (node.file().unresolved_calls().filter(|call| call.caller == node).count(), "that it makes"),
-            };
-            (count > 0).then(|| format!("Not shown: {} {whose}", counted(count, "unresolved call")))
-        };
-        let notices = steps.iter().filter(|_| relations.contains(&Relation::Calls)).filter_map(unresolved).collect();
+        let has_calls = relations.contains(&Relation::Calls);
+        let notices = if has_calls { unresolved::notices(scope, &[node], direction) } else { Vec::new() };
         let rows = steps.iter_mut().flat_map(|(side, steps)| rows(steps).into_iter().map(|row| (*side, row)));
         let mut lines = scope.lines();
         let link = |&(side, steps): &(_, _)| Link::new(&mut lines, paging, side, steps);

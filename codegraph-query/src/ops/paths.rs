@@ -2,12 +2,16 @@
 
 use std::fmt;
 
+use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::links::{called_name, via, with_members};
+use super::{
+    links::{via, with_members},
+    unresolved,
+};
 use crate::{
-    Answer, Error, Label, MAX_LIMIT, Query, Relation, Scope, Selector, Site, Symbol,
+    Answer, Direction, Error, Label, MAX_LIMIT, Query, Relation, Scope, Selector, Site, Symbol,
     answer::Paging,
     graph::{Direction::Incoming, Node, PathSearch, PathsEnd, Step},
     params::{WALK_BUDGET, capped},
@@ -28,6 +32,7 @@ pub struct Paths {
     /// Where they end.
     pub dest_id: Selector,
     /// Most paths; 10 by default.
+    #[serde(alias = "limit")]
     pub max_paths: Option<usize>,
     /// Paths to skip.
     pub offset: Option<usize>,
@@ -95,8 +100,8 @@ impl Query for Paths {
 
         // A call of the source may run any of its overrides.
         let overrides = Vec::from_iter(source.overrides(Incoming).into_iter().filter(|&node| is_open(node)));
-        let (sources, mut targets) = ([with_members(source), overrides.clone()].concat(), with_members(dest));
-        targets.sort_unstable();
+        let (sources, targets) = ([with_members(source), overrides.clone()].concat(), with_members(dest));
+        let is_target = FxHashSet::from_iter(targets.iter().copied());
         let relations = [Relation::Calls, Relation::References, Relation::Imports];
         let search = PathSearch {
             sources: &sources,
@@ -109,7 +114,7 @@ impl Query for Paths {
         // A function that is passed as a value may be called. Naming a type or a field runs nothing.
         let (found, end) = search.run(|user, used, relation| {
             let leads_on = relation != Relation::References || used.label().is_function();
-            is_open(user) && is_open(used) && (leads_on || targets.binary_search(&used).is_ok())
+            is_open(user) && is_open(used) && (leads_on || is_target.contains(&used))
         });
         scope.control().check()?;
 
@@ -123,13 +128,9 @@ impl Query for Paths {
             PathsEnd::Longer(steps) => Some(format!("Paths of more than {steps} steps were not searched")),
             PathsEnd::Cut => Some(format!("The search was cut after {WALK_BUDGET} steps, so paths may be missing")),
         });
-        let unresolved = scope.graph().unresolved_calls_named(called_name(dest)).len();
-        if paths.is_empty() && unresolved > 0 {
-            notices.push(format!(
-                "Not followed: {} of `{}`",
-                counted(unresolved, "unresolved call"),
-                called_name(dest)
-            ));
+        if paths.is_empty() {
+            notices.extend(unresolved::notices(scope, &sources, Direction::Out));
+            notices.extend(unresolved::notices(scope, &targets, Direction::In));
         }
         let mut lines = scope.lines();
         let about = PathEnds { source: source.into(), dest: dest.into(), include_tests };
@@ -155,7 +156,7 @@ fn hops<'g>(lines: &mut Lines<'g>, declared: Option<Node<'g>>, start: Node<'g>, 
     if let Some(node) = declared {
         let text = lines.excerpt(node.file(), node.name_line(), node.name());
         path.push(hop(node, None, Some(Site { line: node.name_line(), text, inferred: false })));
-        here.1 = Some(short_name(node.label(), node.qualified_name(), node.name()).into());
+        here.1 = Some(short_name(node).into());
     }
     for step in steps {
         let (node, reached_via) = std::mem::replace(&mut here, (step.to, via(step)));
@@ -171,7 +172,7 @@ impl fmt::Display for Answer<Path, PathEnds> {
         let tests = if *include_tests { "" } else { " (tests left out)" };
         let count = format!("{}{}", if self.truncated { "at least " } else { "" }, counted(self.total, "path"));
         put!(f, "{} -> {}: {count}{tests}  [{}]", source.title(), dest.title(), self.branch)?;
-        for (Path { path }, number) in self.result.iter().zip(1..) {
+        for (Path { path }, number) in self.result.iter().zip(self.offset.saturating_add(1)..=usize::MAX) {
             put!(f, "Path {number}, {}", counted(path.len().saturating_sub(1), "step"))?;
             for hop in path {
                 let (name, line) = (hop.symbol.short_name(), hop.call_line.unwrap_or(hop.symbol.line));

@@ -109,7 +109,7 @@ fn selector_of(graph: &Graph, node: Node<'_>) -> String {
     if node.label() == Label::File {
         return path.into();
     }
-    let short = short_name(node.label(), qualified, name);
+    let short = short_name(node);
     let names = [short.into(), owned_name(qualified, name).into(), qualified.into(), format!("{path}::{short}")];
     let with_parameters = |name: &str| {
         (node.label().is_function() && node.parameters().len() <= 200).then(|| format!("{name}({})", node.parameters()))

@@ -1,0 +1,57 @@
+//! The calls that an answer may lack because their targets are not known.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use super::links::called_name;
+use crate::{
+    Direction, Label, Scope,
+    graph::{Node, UnresolvedCall},
+    symbol::short_name,
+    text::counted,
+};
+
+/// A call whose target could not be told.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Unresolved {
+    /// The name that is called.
+    pub name: String,
+    /// The path of the call.
+    pub file: String,
+    /// Its line.
+    pub line: u32,
+    /// The text of that line.
+    pub text: String,
+}
+
+/// The unresolved calls that spell the name of one of `nodes`.
+pub(super) fn maybe_to<'g>(scope: &'g Scope, nodes: &[Node<'g>]) -> Vec<UnresolvedCall<'g>> {
+    let symbols = nodes.iter().filter(|node| !matches!(node.label(), Label::File | Label::Module));
+    let names = BTreeSet::from_iter(symbols.flat_map(|&node| [node.name(), called_name(node)]));
+    names.into_iter().flat_map(|name| scope.graph().unresolved_calls_named(name)).collect()
+}
+
+/// The unresolved calls that `nodes` make.
+pub(super) fn made_by<'g>(nodes: &[Node<'g>]) -> Vec<UnresolvedCall<'g>> {
+    let mut nodes = nodes.to_vec();
+    nodes.sort_unstable();
+    let in_file = |own: &[Node<'g>]| {
+        Vec::from_iter(own[0].file().unresolved_calls().filter(|call| own.binary_search(&call.caller).is_ok()))
+    };
+    nodes.chunk_by(|a, b| a.path() == b.path()).flat_map(in_file).collect()
+}
+
+/// Counts the unresolved calls to or from `nodes`, of which the first stands for all.
+pub(super) fn notices(scope: &Scope, nodes: &[Node<'_>], direction: Direction) -> Vec<String> {
+    let notice = |(side, _)| {
+        let (count, tie) = match side {
+            Direction::In => (maybe_to(scope, nodes).len(), "that may be to"),
+            _ => (made_by(nodes).len(), "in"),
+        };
+        let name = short_name(*nodes.first()?);
+        (count > 0).then(|| format!("Not followed: {} {tie} {name}", counted(count, "unresolved call")))
+    };
+    direction.sides().filter_map(notice).collect()
+}
