@@ -1,0 +1,43 @@
+//! Opening a snapshot, and each query with its text, on a graph of about 100,000 nodes.
+
+use codegraph_query::{
+    Callees, Callers, Dependencies, Direction, ExportFormat, FileNeighbors, FindSymbol, Impact, Neighbors, Paths,
+    Project, Query, Scope, Search,
+};
+use criterion::Criterion;
+
+fn query(criterion: &mut Criterion, scope: &Scope, name: &str, query: impl Query) {
+    criterion.bench_function(&format!("query/{name}"), |b| b.iter(|| scope.query(&query).unwrap().to_string()));
+}
+
+fn main() {
+    let mut criterion = Criterion::default().sample_size(20).configure_from_args();
+    let folder = codegraph_benches::generate(2000).unwrap();
+    let open = || Project::from_local_directory(folder.path(), None).unwrap();
+    let (c, scope) = (&mut criterion, &open().scope().unwrap());
+
+    // A label is read as it is stored, so this is the cost of the snapshot alone.
+    open().on_branch(Some("stored")).index(&Default::default()).unwrap();
+    c.bench_function("open/snapshot", |b| b.iter(|| open().on_branch(Some("stored")).scope().unwrap()));
+    c.bench_function("open/snapshot and check every file", |b| b.iter(|| open().scope().unwrap()));
+    let watched = open();
+    watched.watch();
+    c.bench_function("open/watched", |b| b.iter(|| watched.scope().unwrap()));
+
+    query(c, scope, "search rare word", Search::new("Unit1234"));
+    query(c, scope, "search common words", Search::new("parse config"));
+    query(c, scope, "search prefix", Search { prefix: Some("Unit12".into()), ..Search::default() });
+    query(c, scope, "find symbol", FindSymbol::named("Unit700.loadIndex"));
+    query(c, scope, "callers", Callers::of("Unit700.loadIndex"));
+    query(c, scope, "callers of a hub", Callers::of("Log.note"));
+    query(c, scope, "callees", Callees::of("Unit700.loadIndex"));
+    query(c, scope, "dependencies", Dependencies::of("Unit700"));
+    query(c, scope, "neighbors", Neighbors { direction: Some(Direction::Both), ..Neighbors::of("Unit700.run") });
+    query(c, scope, "file neighbors", FileNeighbors::of("Unit700.java"));
+    query(c, scope, "impact", Impact::of("Unit700.loadIndex"));
+    query(c, scope, "impact to depth 10", Impact { depth: Some(10), ..Impact::of("Unit3.loadIndex") });
+    query(c, scope, "paths", Paths::between("Unit1500.run", "Unit92.checkConfig"));
+    c.bench_function("query/miss", |b| b.iter(|| scope.query(&Callers::of("Unit700.laodIndex")).unwrap_err()));
+    c.bench_function("query/export", |b| b.iter(|| scope.export(ExportFormat::Jsonl, std::io::sink()).unwrap()));
+    criterion.final_summary();
+}
