@@ -22,6 +22,8 @@ pub enum Error {
     AmbiguousProject { name: String, roots: Vec<String> },
     #[error("`{name}` is neither a git ref nor a stored label; known branches: {}", listed(known))]
     UnknownBranch { name: String, known: Vec<String> },
+    #[error("no graph is stored for `{name}`; stored graphs: {}", listed(known))]
+    NotStored { name: String, known: Vec<String> },
     #[error("{name:?} cannot name a branch: {reason}")]
     BadBranch { name: String, reason: &'static str },
     #[error("the label `{0}` is damaged or in another version's format; index under that name to store it again")]
@@ -33,7 +35,9 @@ pub enum Error {
     #[error("{url:?} cannot be cloned: {reason}")]
     BadUrl { url: String, reason: &'static str },
     #[error("git {command} failed: {message}")]
-    Git { command: String, message: String },
+    Git { command: &'static str, message: String },
+    #[error("this needs git, which is not on the PATH")]
+    NoGit,
     #[error("this user has no cache folder; set HOME or XDG_CACHE_HOME")]
     NoCacheFolder,
     #[error("cannot {action} `{}`: {cause}", path.display())]

@@ -5,13 +5,19 @@
 
 pub mod build;
 mod control;
+mod disk;
 mod error;
+mod git;
 pub mod languages;
+mod sources;
+mod stamp;
+mod store;
+mod user;
 mod workspace;
 
 pub use control::{Cancelled, Control, Phase, Progress};
 pub use error::Error;
-pub use workspace::{
-    GcOptions, GcReport, IndexOptions, IndexReport, KnownProject, Origin, StoredGraph, View, Workspace, is_url,
-    known_projects,
-};
+pub use git::is_url;
+pub use store::Origin;
+pub use user::{KnownProject, UserFolders, known_projects};
+pub use workspace::{GcOptions, GcReport, IndexOptions, IndexReport, StoredGraph, View, Workspace};

@@ -1,191 +1,213 @@
 //! A project's folder with its graphs.
 
+mod checkout;
+mod gc;
+mod open;
+mod refresh;
 mod reports;
+mod seed;
+mod view;
 
 use std::{
-    fs, io,
+    fmt,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex},
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
+    thread,
 };
 
-use bytes::Bytes;
-use codegraph_core::{File, Graph};
+use checkout::{Checkout, Target};
+use refresh::{Demands, Memory, Refresh};
 pub use reports::{GcOptions, GcReport, IndexOptions, IndexReport, StoredGraph};
-use rustc_hash::FxHashMap;
+pub use view::View;
 
 use crate::{
-    Control, Error,
-    build::{self, BuildError, Changes, FactCache, FactsKey, Sources, Touched},
-    languages,
+    Control, Error, Origin, UserFolders,
+    disk::Lock,
+    git::{Remote, Repository},
+    sources::{Patterns, Watcher},
+    user::project_name,
 };
 
-/// What was read to make a graph.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
-    /// The files on disk.
-    WorkingTree,
-    /// A tree that git holds.
-    GitRef,
-    /// The files on disk when they were stored under a name.
-    Label,
-}
+/// How many graphs of refs and labels stay open between calls.
+const MAX_OPEN_VIEWS: usize = 8;
 
-/// One branch's graph at one moment.
-#[derive(Debug)]
-pub struct View {
-    graph: Graph,
-    branch: String,
-    root: PathBuf,
-}
-
-impl View {
-    /// The graph.
-    pub fn graph(&self) -> &Graph {
-        &self.graph
-    }
-
-    /// Its branch or label.
-    pub fn branch(&self) -> &str {
-        &self.branch
-    }
-
-    /// What was read to make it.
-    pub fn origin(&self) -> Origin {
-        Origin::WorkingTree
-    }
-
-    /// The commit that was read.
-    pub fn commit(&self) -> Option<String> {
-        None
-    }
-
-    /// The text that was indexed, unless it is gone.
-    pub fn source(&self, file: File<'_>) -> Option<Arc<str>> {
-        let bytes = fs::read(self.root.join(file.path())).ok()?;
-        (build::content_hash(&bytes) == file.content()).then(|| build::decode_text(&bytes).into())
-    }
-}
-
-/// A project that this user has indexed.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct KnownProject {
-    /// Its name.
-    pub name: String,
-    /// Its folder.
-    pub root: PathBuf,
-}
-
-/// Every project that this user has indexed.
-pub fn known_projects() -> Vec<KnownProject> {
-    Vec::new()
-}
-
-/// Whether `text` is meant as a git URL.
-pub fn is_url(text: &str) -> bool {
-    text.contains("://")
-}
-
-/// A project's folder with its graphs.
+/// A project's folder with its graphs. Any number of threads and processes can use one project at once.
 pub struct Workspace {
     name: String,
     root: PathBuf,
-    facts: Mutex<FxHashMap<FactsKey, Bytes>>,
+    user: UserFolders,
+    remote: Option<Remote>,
+    wants_watcher: AtomicBool,
+    working_tree: Mutex<Memory>,
+    /// Refs and labels, the latest last.
+    others: Mutex<Vec<Arc<View>>>,
 }
 
 impl Workspace {
-    /// The project whose root is `path`.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let root = path.as_ref().canonicalize().map_err(|_| Error::NoFolder(path.as_ref().into()))?;
-        if !root.is_dir() {
-            return Err(Error::NotAFolder(root));
+    fn new(root: PathBuf, remote: Option<Remote>, user: &UserFolders) -> Self {
+        Self {
+            name: project_name(&root),
+            root,
+            user: user.clone(),
+            remote,
+            wants_watcher: AtomicBool::new(false),
+            working_tree: Mutex::default(),
+            others: Mutex::default(),
         }
-        Ok(Self { name: root.file_name().unwrap_or_default().to_string_lossy().into(), root, facts: Mutex::default() })
     }
 
-    /// The nearest git root at or above `path`, else `path` itself.
-    pub fn around(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let here = Self::open(path)?;
-        Self::open(here.root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&here.root))
-    }
-
-    /// The project at this path.
-    pub fn find(name_or_path: &str) -> Result<Self, Error> {
-        Self::open(name_or_path)
-    }
-
-    /// The project at a git URL.
-    pub fn from_url(url: &str) -> Result<Self, Error> {
-        Err(Error::BadUrl { url: url.into(), reason: "only folders can be indexed" })
-    }
-
-    /// The project's name.
+    /// The name of the project's folder or URL.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// The project's folder.
+    /// The project's folder, as an absolute path with no symlinks.
     pub fn root(&self) -> &Path {
         &self.root
     }
 
-    /// Says that the workspace will be asked many times.
-    pub fn watch(&self) {}
+    /// The URL of the repository's `origin`, with no password or token.
+    pub fn url(&self) -> Option<String> {
+        Repository::around(&self.root)?.url()
+    }
 
-    /// Indexes the working tree.
+    /// The folder that holds the graphs, once there is one: `.codegraph/`, or its stand-in in the user's cache.
+    pub fn store_folder(&self) -> Option<PathBuf> {
+        Some(self.checkout().ok()?.store?.folder().into())
+    }
+
+    /// From now on, learns of changes from the system where it can, instead of checking every file for each answer.
+    pub fn watch(&self) {
+        self.wants_watcher.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether the last refresh of the working tree left a working watcher.
+    pub fn is_watching(&self) -> bool {
+        locked(&self.working_tree).watcher.is_some()
+    }
+
+    /// Brings a graph up to date, or stores the working tree under a label. A clone is fetched first.
     pub fn index(&self, options: &IndexOptions, control: &Control) -> Result<IndexReport, Error> {
-        let files = ignore::WalkBuilder::new(&self.root).require_git(false).build().filter_map(|entry| {
-            let path = entry.ok()?.path().strip_prefix(&self.root).ok()?.to_str()?.to_owned();
-            languages::is_input(&path).then_some(Touched { path, size: 0 })
-        });
-        let changes = Changes { touched: files.collect(), removed: Vec::new() };
-        let built = build::build(None, &changes, self, self, control).map_err(|error| match error {
-            BuildError::Cancelled(cancelled) => cancelled.into(),
-            BuildError::Cache(cause) => Error::io("write", &self.root)(cause),
-        })?;
-        let branch = options.branch.clone().unwrap_or_else(|| "_default".into());
-        let view = Arc::new(View { graph: built.snapshot.graph, branch, root: self.root.clone() });
-        Ok(IndexReport {
-            view,
-            incremental: false,
-            changed: built.changed,
-            renamed: built.renamed,
-            parsed: built.parsed,
+        let patterns = options.ignore.as_deref().map(Patterns::checked).transpose()?;
+        let clone = self.remote.is_none().then(|| Remote::of_clone(&self.root, &self.user.clones().ok()?)).flatten();
+        if let Some(remote) = self.remote.as_ref().or(clone.as_ref()) {
+            remote.update(control)?;
+        }
+        let checkout = self.checkout()?;
+        let mut target = checkout.target(options.branch.as_deref())?;
+        if target.origin == Origin::Label {
+            target.commit = checkout.repository.as_ref().and_then(|repository| repository.commit_of("HEAD").ok()?);
+        }
+        let refresh = Refresh { checkout: &checkout, target: &target, control };
+        self.with_memory(&target, |memory| refresh.index(memory, Demands { full: options.full, patterns }))
+    }
+
+    /// The graph of the working tree or of a git ref as it is now, or of a label as it was stored.
+    ///
+    /// A project with no graph gets one, unless `CODE_GRAPH_AUTO_INDEX` is `false` or it is a home folder or `/`.
+    pub fn view(&self, branch: Option<&str>, control: &Control) -> Result<Arc<View>, Error> {
+        let checkout = self.cloned_checkout(control)?;
+        self.view_of(&checkout, &checkout.target(branch)?, control)
+    }
+
+    /// As [`Self::view`], except that the checked-out branch too means its commit.
+    pub fn committed_view(&self, name: &str, control: &Control) -> Result<Arc<View>, Error> {
+        let checkout = self.cloned_checkout(control)?;
+        self.view_of(&checkout, &checkout.ref_or_label(name)?, control)
+    }
+
+    /// The stored graphs by branch, as they are, with no refresh.
+    pub fn graphs(&self) -> Result<Vec<StoredGraph>, Error> {
+        Ok(self.checkout()?.graphs())
+    }
+
+    /// Drops the graphs of deleted branches, those unused for long or named, and the facts that no graph uses.
+    pub fn gc(&self, options: &GcOptions) -> Result<GcReport, Error> {
+        gc::collect(&self.checkout()?, options)
+    }
+
+    fn checkout(&self) -> Result<Checkout<'_>, Error> {
+        Checkout::at(&self.root, &self.user)
+    }
+
+    fn cloned_checkout(&self, control: &Control) -> Result<Checkout<'_>, Error> {
+        if let Some(remote) = self.remote.as_ref().filter(|_| !self.root.exists()) {
+            remote.update(control)?;
+        }
+        self.checkout()
+    }
+
+    fn view_of(&self, checkout: &Checkout<'_>, target: &Target, control: &Control) -> Result<Arc<View>, Error> {
+        self.with_memory(target, |memory| match target.origin {
+            Origin::Label => stored_label(checkout, &target.branch, memory, control),
+            Origin::WorkingTree | Origin::GitRef => Refresh { checkout, target, control }.view(memory),
         })
     }
 
-    /// The graph of the files as they are now.
-    pub fn view(&self, branch: Option<&str>, control: &Control) -> Result<Arc<View>, Error> {
-        Ok(self.index(&IndexOptions { branch: branch.map(Into::into), ..IndexOptions::default() }, control)?.view)
-    }
-
-    /// The stored graphs.
-    pub fn graphs(&self) -> Result<Vec<StoredGraph>, Error> {
-        Ok(Vec::new())
-    }
-
-    /// Drops what is no longer needed.
-    pub fn gc(&self, _options: &GcOptions) -> Result<GcReport, Error> {
-        Ok(GcReport::default())
+    fn with_memory<T: Send>(&self, target: &Target, work: impl FnOnce(&mut Memory) -> T + Send) -> T {
+        outside_callers_pool(|| {
+            if target.origin == Origin::WorkingTree {
+                let mut memory = locked(&self.working_tree);
+                if self.wants_watcher.swap(false, Ordering::Relaxed) && memory.watcher.is_none() {
+                    memory.watcher = Watcher::new();
+                }
+                return work(&mut memory);
+            }
+            let is_target = |view: &Arc<View>| view.branch() == target.branch && view.origin() == target.origin;
+            let mut memory =
+                Memory { view: locked(&self.others).iter().find(|view| is_target(view)).cloned(), watcher: None };
+            let outcome = work(&mut memory);
+            let mut others = locked(&self.others);
+            others.retain(|view| !is_target(view));
+            others.extend(memory.view);
+            if others.len() > MAX_OPEN_VIEWS {
+                others.remove(0);
+            }
+            outcome
+        })
     }
 }
 
-impl Sources for Workspace {
-    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        fs::read(self.root.join(path))
+impl fmt::Debug for Workspace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Workspace").field("root", &self.root).finish_non_exhaustive()
     }
 }
 
-impl FactCache for Workspace {
-    fn get(&self, key: &FactsKey) -> Option<Bytes> {
-        self.facts.lock().ok()?.get(key).cloned()
+fn stored_label(
+    checkout: &Checkout<'_>,
+    name: &str,
+    memory: &mut Memory,
+    control: &Control,
+) -> Result<Arc<View>, Error> {
+    let found = checkout.store.as_ref().map(|store| (store, store.branch(name)));
+    let Some((store, folder)) = found.filter(|(_, folder)| folder.written(Origin::Label).is_some()) else {
+        return Err(checkout.unknown_branch(name));
+    };
+    if let Some(view) = memory.recall(checkout, &folder, Origin::Label) {
+        return Ok(view);
     }
+    // A writer may have replaced the base after the head was read.
+    let _locks = (Lock::shared(&store.lock_file(), control)?, folder.lock(control)?);
+    memory.recall(checkout, &folder, Origin::Label).ok_or_else(|| Error::UnreadableLabel(name.into()))
+}
 
-    fn put(&self, key: FactsKey, facts: &[u8]) -> io::Result<()> {
-        self.facts.lock().map_err(|_| io::ErrorKind::Other)?.insert(key, Bytes::copy_from_slice(facts));
-        Ok(())
-    }
+/// Runs `work` on threads of its own if the caller is a rayon worker.
+///
+/// A worker that waits for parallel work takes on other jobs of its pool. One of them could ask for the lock that the
+/// worker already holds.
+fn outside_callers_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let pool = rayon::current_thread_index()
+        .and_then(|_| rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build().ok());
+    let Some(pool) = pool else { return work() };
+    thread::scope(|scope| scope.spawn(|| pool.install(work)).join())
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
 
-    fn flush(&self) -> io::Result<()> {
-        Ok(())
-    }
+/// What these locks guard is checked against the disk before use, so a panic cannot leave it wrong.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

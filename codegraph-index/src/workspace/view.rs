@@ -1,0 +1,99 @@
+//! One graph with the source text behind it.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, OnceLock},
+};
+
+use codegraph_core::{ContentHash, File, Graph};
+use rustc_hash::FxHashMap;
+
+use super::locked;
+use crate::{
+    Origin,
+    build::{Sources, content_hash, decode_text},
+    disk,
+    git::Repository,
+    sources::CommitTree,
+    store::Stored,
+};
+
+/// How much source text a view keeps for later answers.
+const MAX_KEPT_BYTES: usize = 32 << 20;
+
+/// One branch's graph at one moment. It never changes.
+#[derive(Debug)]
+pub struct View {
+    pub(super) stored: Stored,
+    root: PathBuf,
+    commit_tree: OnceLock<Option<CommitTree>>,
+    texts: Mutex<Texts>,
+}
+
+#[derive(Debug, Default)]
+struct Texts {
+    by_content: FxHashMap<ContentHash, Arc<str>>,
+    bytes: usize,
+}
+
+impl View {
+    pub(super) fn new(stored: Stored, root: &Path) -> Arc<Self> {
+        Arc::new(Self { stored, root: root.into(), commit_tree: OnceLock::new(), texts: Mutex::default() })
+    }
+
+    /// The graph.
+    pub fn graph(&self) -> &Graph {
+        &self.stored.snapshot.graph
+    }
+
+    /// Its branch or label.
+    pub fn branch(&self) -> &str {
+        &self.stored.branch
+    }
+
+    /// What was read to make it.
+    pub fn origin(&self) -> Origin {
+        self.stored.origin
+    }
+
+    /// The commit of a ref, or the one that was checked out when a label was stored. For the working tree it is the
+    /// one that is checked out now, which takes a run of git.
+    pub fn commit(&self) -> Option<String> {
+        match self.origin() {
+            Origin::WorkingTree => Repository::around(&self.root)?.commit_of("HEAD").ok()?,
+            Origin::GitRef | Origin::Label => self.stored.commit.clone(),
+        }
+    }
+
+    /// The folders whose files are missing from the graph because they could not be listed. Each ends in `/`.
+    pub fn unreadable_folders(&self) -> impl Iterator<Item = &str> {
+        self.stored.listing.unreadable_folders()
+    }
+
+    /// The text that was indexed, unless it is gone.
+    pub fn source(&self, file: File<'_>) -> Option<Arc<str>> {
+        if let Some(text) = locked(&self.texts).by_content.get(&file.content()) {
+            return Some(text.clone());
+        }
+        let bytes = self.read(file.path()).filter(|bytes| content_hash(bytes) == file.content())?;
+        let text = Arc::<str>::from(decode_text(&bytes));
+        // A label outlives its files, and what it shows must not depend on earlier questions.
+        if self.origin() != Origin::Label {
+            let mut texts = locked(&self.texts);
+            if texts.bytes > MAX_KEPT_BYTES {
+                *texts = Texts::default();
+            }
+            texts.bytes += text.len();
+            texts.by_content.insert(file.content(), text.clone());
+        }
+        Some(text)
+    }
+
+    fn read(&self, path: &str) -> Option<Vec<u8>> {
+        if self.origin() != Origin::GitRef {
+            return disk::read_beneath(&self.root, path);
+        }
+        let open = || Some(CommitTree::new(&self.root, &Repository::around(&self.root)?, self.stored.listing.clone()));
+        self.commit_tree.get_or_init(open).as_ref()?.read(path).ok()
+    }
+}
