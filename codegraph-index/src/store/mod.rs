@@ -18,8 +18,8 @@ pub(crate) use graph::{Draft, Stored};
 pub(crate) use names::check_branch_name;
 
 use crate::{
-    Error, UserFolders,
-    disk::{self, SUFFIX},
+    Control, Error, UserFolders,
+    disk::{self, Lock, SUFFIX},
     git::Repository,
     stamp::Stamp,
 };
@@ -89,6 +89,13 @@ impl Store {
 
     pub fn shared_folder(&self) -> PathBuf {
         self.folder.join(SHARED)
+    }
+
+    /// Keeps garbage collection out while a graph is written.
+    pub fn share_lock(&self, control: &Control) -> Result<Lock, Error> {
+        // Whoever made the folder may have died before it was complete.
+        make_ours(&self.shared_folder()).map_err(Error::io("write", &self.shared_folder()))?;
+        Lock::shared(&self.lock_file(), control)
     }
 
     /// Writers share the lock on this file, and garbage collection takes it alone.

@@ -25,7 +25,6 @@ pub use view::View;
 
 use crate::{
     Control, Error, Origin, UserFolders,
-    disk::Lock,
     git::{Remote, Repository},
     sources::{Patterns, Watcher},
     user::project_name,
@@ -191,7 +190,7 @@ fn stored_label(
         return Ok(view);
     }
     // A writer may have replaced the base after the head was read.
-    let _locks = (Lock::shared(&store.lock_file(), control)?, folder.lock(control)?);
+    let _locks = (store.share_lock(control)?, folder.lock(control)?);
     memory.recall(checkout, &folder, Origin::Label).ok_or_else(|| Error::UnreadableLabel(name.into()))
 }
 

@@ -13,7 +13,6 @@ use super::{
 use crate::{
     Control, Error, Origin, Phase,
     build::{BuildError, Built, FactCache, Rewritten, Sources, build},
-    disk::Lock,
     sources::{CommitTree, Listing, Patterns, Watcher, WorkingTree},
     store::{BranchFolder, Draft, Store, Stored},
 };
@@ -96,8 +95,8 @@ impl Refresh<'_> {
         let store = self.checkout.open_store()?;
         let facts = self.checkout.facts_store(&store)?;
         let report = {
-            let _store_lock = Lock::shared(&store.lock_file(), self.control)?;
-            let _facts_lock = Lock::shared(&facts.lock_file(), self.control)?;
+            let _store_lock = store.share_lock(self.control)?;
+            let _facts_lock = facts.share_lock(self.control)?;
             let folder = store.branch(&self.target.branch);
             let _branch_lock = folder.lock(self.control)?;
             let report =

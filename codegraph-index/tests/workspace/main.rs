@@ -1,0 +1,13 @@
+//! Projects on disk: discovery, refresh, branches, the store and its faults.
+
+mod branches;
+mod discovery;
+mod faults;
+mod gc;
+#[cfg(unix)]
+mod processes;
+mod projects;
+mod refresh;
+mod scratch;
+#[cfg(unix)]
+mod untrusted;
