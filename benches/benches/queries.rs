@@ -2,7 +2,7 @@
 
 use codegraph_query::{
     Callees, Callers, Dependencies, Direction, ExportFormat, FileNeighbors, FindSymbol, Impact, Neighbors, Paths,
-    Project, Query, Scope, Search,
+    Project, Query, Scope, Search, UserFolders,
 };
 use criterion::Criterion;
 
@@ -13,7 +13,8 @@ fn query(criterion: &mut Criterion, scope: &Scope, name: &str, query: impl Query
 fn main() {
     let mut criterion = Criterion::default().sample_size(20).configure_from_args();
     let folder = codegraph_benches::generate(2000).unwrap();
-    let open = || Project::from_local_directory(folder.path(), None).unwrap();
+    let home = tempfile::TempDir::new().unwrap();
+    let open = || Project::from(UserFolders::under(home.path()).open(folder.path()).unwrap());
     let (c, scope) = (&mut criterion, &open().scope().unwrap());
 
     // A label is read as it is stored, so this is the cost of the snapshot alone.

@@ -30,7 +30,9 @@ mod tools;
 
 pub use answer::Answer;
 pub use codegraph_core::{self as graph, Label, Relation, Resolution};
-pub use codegraph_index::{Control, Error as IndexError, GcOptions, IndexOptions, Origin, Phase, Progress};
+pub use codegraph_index::{
+    Control, Error as IndexError, GcOptions, IndexOptions, Origin, Phase, Progress, UserFolders,
+};
 pub use error::Error;
 pub use export::ExportFormat;
 pub use ops::*;

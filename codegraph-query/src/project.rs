@@ -14,34 +14,37 @@ pub struct Project {
     pub(crate) control: Control,
 }
 
+/// For a workspace that [`UserFolders`](crate::UserFolders) opened, so that nothing is kept in the user's own folders.
+impl From<Workspace> for Project {
+    fn from(workspace: Workspace) -> Self {
+        Self { workspace: Arc::new(workspace), branch: None, control: Control::default() }
+    }
+}
+
 impl Project {
     /// The project whose root is `path`. It is indexed by the first query.
     ///
     /// `branch` is a git ref or a stored label; `None` is the working tree.
     pub fn from_local_directory(path: impl AsRef<Path>, branch: Option<&str>) -> Result<Self, Error> {
-        Ok(Self::new(Workspace::open(path)?).on_branch(branch))
+        Ok(Self::from(Workspace::open(path)?).on_branch(branch))
     }
 
     /// The repository at an https, ssh or file URL, cloned into the user's cache. [`Self::index`] fetches it again.
     pub fn from_git_repository(url: &str, branch: Option<&str>) -> Result<Self, Error> {
-        Ok(Self::new(Workspace::from_url(url)?).on_branch(branch))
+        Ok(Self::from(Workspace::from_url(url)?).on_branch(branch))
     }
 
     /// The nearest indexed folder or git root at or above `path`.
     pub fn around(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self::new(Workspace::around(path)?))
+        Ok(Self::from(Workspace::around(path)?))
     }
 
     /// The project at a path or git URL, or the one of that name among those that this user has indexed.
     pub fn find(place: &str) -> Result<Self, Error> {
         match codegraph_index::is_url(place) {
             true => Self::from_git_repository(place, None),
-            false => Ok(Self::new(Workspace::find(place)?)),
+            false => Ok(Self::from(Workspace::find(place)?)),
         }
-    }
-
-    fn new(workspace: Workspace) -> Self {
-        Self { workspace: Arc::new(workspace), branch: None, control: Control::default() }
     }
 
     /// The same project on another git ref or label; `None` is the working tree.

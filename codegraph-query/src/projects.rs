@@ -28,12 +28,12 @@ impl Projects {
         let place = place.or(self.default.as_deref());
         let lock = || self.open.lock().unwrap_or_else(PoisonError::into_inner);
         let known = lock().iter().find(|(name, _)| name.as_deref() == place).map(|(_, project)| project.clone());
-        // Opening may clone a repository, so the lock is not held meanwhile.
+
         let project = known.map_or_else(|| place.map_or_else(|| Project::around("."), Project::find), Ok)?;
 
         let mut open = lock();
         let twin = open.iter().map(|(_, other)| other).find(|other| other.root() == project.root());
-        let project = twin.filter(|_| !place.is_some_and(codegraph_index::is_url)).cloned().unwrap_or_else(|| {
+        let project = twin.cloned().unwrap_or_else(|| {
             project.watch();
             project
         });
