@@ -71,20 +71,12 @@ impl Repository {
         target.trim_ascii().strip_prefix("refs/heads/").map(Into::into)
     }
 
-    /// The commit that a branch, tag or other revision names.
+    /// The commit that a branch, tag or other revision names. A branch wins over a tag. `name` holds no line break.
     pub fn commit_of(&self, name: &str) -> Result<Option<String>, Error> {
-        Ok(self.commits_of(&[name])?.pop().flatten())
-    }
-
-    /// As [`Self::commit_of`] for each of `names`, which hold no line breaks. A branch wins over a tag.
-    pub fn commits_of(&self, names: &[&str]) -> Result<Vec<Option<String>>, Error> {
-        // Names go to the standard input, where none can be taken for an option.
-        let input =
-            String::from_iter(names.iter().map(|name| format!("refs/heads/{name}^{{commit}}\n{name}^{{commit}}\n")));
+        // The name goes to the standard input, where it cannot be taken for an option.
+        let input = format!("refs/heads/{name}^{{commit}}\n{name}^{{commit}}\n");
         let output = self.git("cat-file").args(["--batch-check=%(objectname)"]).output_for(input.as_bytes())?;
-        let output = String::from_utf8_lossy(&output);
-        let mut ids = output.lines().map(|line| objects::is_object_id(line).then(|| line.to_owned()));
-        Ok(names.iter().map(|_| ids.next().flatten().or(ids.next().flatten())).collect())
+        Ok(String::from_utf8_lossy(&output).lines().find(|line| objects::is_object_id(line)).map(Into::into))
     }
 
     /// The short names of the local branches.

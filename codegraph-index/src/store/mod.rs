@@ -7,7 +7,8 @@ mod graph;
 mod names;
 
 use std::{
-    fs, io,
+    fs,
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
@@ -182,10 +183,16 @@ fn make_ours(folder: &Path) -> io::Result<()> {
     const IGNORE_ALL: &str = "*\n";
     disk::make_folder(folder)?;
     disk::touch(&folder.join(LOCK))?;
-    if disk::read_text(&folder.join(".gitignore")).as_deref() != Some(IGNORE_ALL) {
-        disk::replace(folder, ".gitignore", IGNORE_ALL.as_bytes())?;
+    let ignore_file = folder.join(".gitignore");
+    if disk::read_text(&ignore_file).as_deref() == Some(IGNORE_ALL) {
+        return Ok(());
     }
-    Ok(())
+    // No lock is held yet, so a draft could be swept away as a dead writer's.
+    _ = fs::remove_file(&ignore_file);
+    match fs::File::create_new(&ignore_file) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
+        created => created?.write_all(IGNORE_ALL.as_bytes()),
+    }
 }
 
 /// Removes those of our files in `folder` that `is_unwanted` picks by name, and returns how many bytes that freed.

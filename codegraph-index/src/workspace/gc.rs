@@ -8,6 +8,7 @@ use super::{GcOptions, GcReport, checkout::Checkout};
 use crate::{
     Control, Error, Origin,
     disk::{self, Lock},
+    git::Repository,
     store::{BranchFolder, Store, Stored, check_branch_name},
 };
 
@@ -82,7 +83,7 @@ fn drop_graphs(checkout: &Checkout<'_>, store: &Store, options: &GcOptions, _loc
 
 /// When git cannot tell, the branch counts as alive.
 fn is_deleted(checkout: &Checkout<'_>, name: &str) -> bool {
-    let is_gone = |repository: &crate::git::Repository| matches!(repository.commit_of(name), Ok(None));
+    let is_gone = |repository: &Repository| matches!(repository.commit_of(name), Ok(None));
     check_branch_name(name).is_err() || checkout.repository.as_ref().is_none_or(is_gone)
 }
 

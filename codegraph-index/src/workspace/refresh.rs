@@ -1,4 +1,4 @@
-//! Bringing one graph up to date. Finding that it is up to date takes no lock, runs no program and writes nothing.
+//! Bringing one graph up to date. Finding that it is up to date takes no lock.
 
 use std::{
     io::{self, ErrorKind},
