@@ -16,7 +16,7 @@ use std::{
 use args::{About, Cli, Command, Page};
 use clap::Parser;
 use codegraph_query::{
-    Callees, Callers, Error, FindSymbol, GcOptions, GraphList, Harmless, Impact, IndexOptions, Info, Neighbors, Paths,
+    Callees, Callers, Error, FindSymbol, GcOptions, GraphList, Harmless, Impact, IndexRepo, Info, Neighbors, Paths,
     Project, Projects, Query, Relations, Search, write_json,
 };
 use progress::Bar;
@@ -56,10 +56,12 @@ impl Context {
     fn execute(&self, command: Command) -> Result<(), Error> {
         match command {
             Command::Index { place, full, ignore } => {
-                self.print(&self.project(place.as_deref())?.index(&IndexOptions { branch: None, full, ignore })?)
+                let request =
+                    IndexRepo { path_or_url: place, branch: self.branch.clone(), incremental: Some(!full), ignore };
+                self.print(&request.run(&self.projects(), &self.bar.control())?)
             }
             Command::Info => self.answer(Info),
-            Command::List if self.repo.is_some() => self.print(&GraphList::of(&[self.project(None)?])),
+            Command::List if self.repo.is_some() => self.print(&GraphList::of(&[self.project()?])),
             Command::List => self.print(&GraphList::all()),
             Command::Search { query, prefix, page: Page { limit, offset } } => {
                 self.answer(Search { query: query.map(|words| words.join(" ")), prefix, limit, offset })
@@ -85,27 +87,30 @@ impl Context {
                 self.answer(Paths { max_paths, offset, include_tests, ..Paths::between(source, dest) })
             }
             Command::Export { format } => {
-                let scope = self.project(None)?.scope()?;
+                let scope = self.project()?.scope()?;
                 self.write(|out| scope.export(format, out))
             }
             Command::Gc { ttl } => {
                 let ttl = ttl.map_or(GcOptions::default().ttl, |days| Duration::from_hours(24 * u64::from(days)));
-                self.print(&self.project(None)?.gc(&GcOptions { ttl, branches: Vec::from_iter(self.branch.clone()) })?)
+                self.print(&self.project()?.gc(&GcOptions { ttl, branches: Vec::from_iter(self.branch.clone()) })?)
             }
             Command::Serve => {
-                let server = codegraph_mcp::Server::new(Projects::new(self.repo.clone(), self.branch.clone()));
+                let server = codegraph_mcp::Server::new(self.projects());
                 codegraph_mcp::serve_stdio(server).map_err(|error| Error::Invalid(format!("cannot serve: {error}")))
             }
         }
     }
 
-    fn project(&self, place: Option<&str>) -> Result<Project, Error> {
-        let project = place.or(self.repo.as_deref()).map_or_else(|| Project::around("."), Project::find)?;
-        Ok(project.on_branch(self.branch.as_deref()).with_control(&self.bar.control()))
+    fn projects(&self) -> Projects {
+        Projects::new(self.repo.clone(), self.branch.clone())
+    }
+
+    fn project(&self) -> Result<Project, Error> {
+        Ok(self.projects().get(None, None)?.with_control(&self.bar.control()))
     }
 
     fn answer(&self, query: impl Query) -> Result<(), Error> {
-        self.print(&self.project(None)?.query(&query)?)
+        self.print(&self.project()?.query(&query)?)
     }
 
     fn print(&self, answer: &(impl Serialize + Display)) -> Result<(), Error> {

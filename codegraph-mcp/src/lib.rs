@@ -32,7 +32,7 @@ pub struct Server {
 impl Server {
     /// A server that opens and indexes nothing until a tool is called.
     pub fn new(projects: Projects) -> Self {
-        Self { projects: Arc::new(projects) }
+        Self { projects: Arc::new(projects.watched()) }
     }
 }
 

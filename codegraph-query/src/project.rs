@@ -41,10 +41,7 @@ impl Project {
 
     /// The project at a path or git URL, or the one of that name among those that this user has indexed.
     pub fn find(place: &str) -> Result<Self, Error> {
-        match codegraph_index::is_url(place) {
-            true => Self::from_git_repository(place, None),
-            false => Ok(Self::from(Workspace::find(place)?)),
-        }
+        Ok(Self::from(Workspace::find(place)?))
     }
 
     /// The same project on another git ref or label; `None` is the working tree.

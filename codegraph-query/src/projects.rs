@@ -1,4 +1,4 @@
-//! The projects that a server answers for.
+//! The projects that a program answers for.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -7,10 +7,11 @@ use crate::{Error, Project};
 /// Each open project holds a watcher and mapped files, so only the most recently used are kept.
 const KEPT: usize = 16;
 
-/// Opens projects by name, path or URL, and keeps them open and watched.
+/// Opens projects by name, path or URL, and keeps them open.
 pub struct Projects {
     default: Option<String>,
     default_branch: Option<String>,
+    watches: bool,
     /// What each was asked for as, the most recently used last.
     open: Mutex<Vec<(Option<String>, Project)>>,
 }
@@ -19,7 +20,12 @@ impl Projects {
     /// `default` and its `branch` serve requests that name none. Without it, that is the project around the current
     /// folder. Nothing is opened yet.
     pub fn new(default: Option<String>, branch: Option<String>) -> Self {
-        Self { default, default_branch: branch, open: Mutex::default() }
+        Self { default, default_branch: branch, watches: false, open: Mutex::default() }
+    }
+
+    /// Watches each project that it opens, as suits a server.
+    pub fn watched(self) -> Self {
+        Self { watches: true, ..self }
     }
 
     /// The project at `place`, on `branch`.
@@ -34,7 +40,9 @@ impl Projects {
         let mut open = lock();
         let twin = open.iter().map(|(_, other)| other).find(|other| other.root() == project.root());
         let project = twin.cloned().unwrap_or_else(|| {
-            project.watch();
+            if self.watches {
+                project.watch();
+            }
             project
         });
         open.retain(|(name, _)| name.as_deref() != place);

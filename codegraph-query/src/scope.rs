@@ -54,11 +54,18 @@ impl Scope {
         &self.project.control
     }
 
-    /// A notice of the files that are not wholly in the graph, since any answer may lack what they hold.
+    /// The paths that are not wholly in the graph, each with the reason. A folder's path ends in `/`.
+    pub(crate) fn problems(&self) -> impl Iterator<Item = (Coverage, &str, &str)> {
+        let folders = self.view.unreadable_folders().map(|path| (Coverage::Skipped, path, "the folder cannot be read"));
+        let files = self.graph().files().filter(|file| file.coverage() != Coverage::Whole);
+        folders.chain(files.map(|file| (file.coverage(), file.path(), file.problem())))
+    }
+
+    /// A notice of those paths, since any answer may lack what they hold.
     pub(crate) fn gaps(&self) -> Option<String> {
-        let files: Vec<_> = self.graph().files().filter(|file| file.coverage() != Coverage::Whole).collect();
+        let problems = Vec::from_iter(self.problems());
         let part = |coverage, state| {
-            let mut paths = files.iter().filter(|file| file.coverage() == coverage).map(|file| file.path());
+            let mut paths = problems.iter().filter(|problem| problem.0 == coverage).map(|problem| problem.1);
             let first = paths.next()?;
             Some(match paths.count() {
                 0 => format!("{first} {state}"),

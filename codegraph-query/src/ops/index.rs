@@ -1,6 +1,6 @@
 //! Indexing and garbage collection.
 
-use std::fmt;
+use std::{fmt, path::Path};
 
 use codegraph_index::{GcReport, IndexReport};
 use schemars::JsonSchema;
@@ -15,7 +15,7 @@ use crate::{
 /// How many files of each list the text names.
 const SHOWN: usize = 10;
 
-/// Asks a server to index a project.
+/// Asks for a project to be indexed now.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct IndexRepo {
@@ -32,7 +32,10 @@ pub struct IndexRepo {
 impl IndexRepo {
     /// Indexes one of `projects`.
     pub fn run(self, projects: &Projects, control: &Control) -> Result<Indexed, Error> {
-        let project = projects.get(self.path_or_url.as_deref(), self.branch.as_deref())?.with_control(control);
+        // A folder here may have the name of a known project elsewhere, and it is the folder that is meant.
+        let is_folder = |place: &str| Path::new(place).is_relative() && Path::new(place).is_dir();
+        let place = self.path_or_url.map(|place| if is_folder(&place) { format!("./{place}") } else { place });
+        let project = projects.get(place.as_deref(), self.branch.as_deref())?.with_control(control);
         project.index(&IndexOptions { branch: None, full: self.incremental == Some(false), ignore: self.ignore })
     }
 }

@@ -43,7 +43,7 @@ pub struct GraphInfo {
     pub num_unresolved_calls: usize,
     /// The languages of the indexed files, sorted.
     pub languages_detected: Vec<String>,
-    /// The files that are not in the graph.
+    /// The files that are not in the graph, and the folders that could not be read.
     pub skipped: Vec<FileProblem>,
     /// How many those are.
     pub skipped_total: usize,
@@ -87,10 +87,9 @@ impl GraphInfo {
     pub(super) fn new(scope: &Scope) -> Self {
         let graph = scope.graph();
         let problems = |coverage| {
-            let files = || graph.files().filter(move |file| file.coverage() == coverage);
-            let listed = files()
-                .take(LISTED)
-                .map(|file| FileProblem { file: file.path().into(), reason: file.problem().into() });
+            let files = || scope.problems().filter(move |problem| problem.0 == coverage);
+            let listed =
+                files().take(LISTED).map(|(_, file, reason)| FileProblem { file: file.into(), reason: reason.into() });
             (listed.collect(), files().count())
         };
         let ((skipped, skipped_total), (partial, partial_total)) =
