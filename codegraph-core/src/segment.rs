@@ -150,6 +150,11 @@ impl Segment {
         self.unresolved.push(UnresolvedRow { line, caller, text, length, name_hash });
     }
 
+    /// How many nodes and edges it holds; see [`Layer::weight`](crate::Layer::weight).
+    pub fn weight(&self) -> usize {
+        self.nodes.len() + self.edges.len()
+    }
+
     /// Drops repeats and spare capacity. Assembly does this too; calling it early lowers peak memory.
     pub fn compact(&mut self) {
         self.edges.sort_unstable();

@@ -1,20 +1,31 @@
 //! Brings a snapshot up to date with a set of changed files. It knows nothing of folders, branches or git.
 
+mod impact;
 mod inputs;
+mod pipeline;
+mod reading;
+mod renames;
+mod tables;
 
-use bincode::{BorrowDecode, Encode};
-use codegraph_core::{Coverage, Graph, Label, Layer, NodeData, NodeKey, Segment};
+use std::collections::BTreeMap;
+
+use codegraph_core::Graph;
 pub use inputs::{Changes, FactCache, FactsKey, MAX_FILE_BYTES, Sources, Touched, content_hash, decode_text};
+use pipeline::Pipeline;
+use reading::Reader;
+use tables::Record;
+pub use tables::Tables;
 
-use crate::{Cancelled, Control, Phase, languages};
+use crate::{Cancelled, Control};
 
 /// Differs between builds of this crate that could extract, link or lay out [`Tables`] differently.
-pub const ANALYSIS_VERSION: u64 = 0;
+pub const ANALYSIS_VERSION: u64 = match u64::from_str_radix(env!("ANALYSIS_VERSION"), 10) {
+    Ok(version) => version,
+    Err(_) => panic!("the build script gives a number"),
+};
 
-/// What the next build needs to know of a layer's files. Queries never read it.
-#[derive(Clone, Debug, Default, Encode, BorrowDecode)]
-#[bincode(decode_context = "bytes::Bytes")]
-pub struct Tables {}
+/// Extraction and linking recurse up to their depth limits. Only the pages that are reached take memory.
+const STACK_BYTES: usize = 256 << 20;
 
 /// A graph with what it takes to update it. Each of its two layers is stored with its tables.
 #[derive(Clone, Debug, Default)]
@@ -30,7 +41,16 @@ pub struct Snapshot {
 impl Snapshot {
     /// The facts that updating this snapshot may read.
     pub fn facts_in_use(&self) -> impl Iterator<Item = FactsKey> {
-        std::iter::empty()
+        self.records().map(|(record, _)| record).filter(Record::has_facts).map(|record| record.facts)
+    }
+
+    /// The record of each file, with whether it is the delta's.
+    fn records(&self) -> impl Iterator<Item = (Record<'_>, bool)> {
+        let (mut base, mut delta) = (self.base_tables.records(), self.delta_tables.records().peekable());
+        self.graph.files().filter_map(move |file| match delta.next_if(|record| record.path == file.path()) {
+            Some(record) => Some((record, true)),
+            None => Some((base.find(|record| record.path == file.path())?, false)),
+        })
     }
 }
 
@@ -81,39 +101,28 @@ pub fn build(
     cache: &dyn FactCache,
     control: &Control,
 ) -> Result<Built, BuildError> {
-    let (mut segments, mut changed) = (Vec::new(), changes.removed.clone());
-    for (done, file) in changes.touched.iter().enumerate() {
-        control.check()?;
-        control.report(Phase::Extract, done, changes.touched.len());
-        let bytes = sources.read(&file.path);
-        let content = bytes.as_deref().map(content_hash).unwrap_or_default();
-        if previous.and_then(|old| old.graph.file(&file.path)).is_some_and(|old| old.content() == content) {
-            continue;
+    let (empty, reader) = (Snapshot::default(), Reader { sources, cache });
+    let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().map_err(std::io::Error::other)?;
+    threads.install(|| {
+        let previous = previous.unwrap_or(&empty);
+        if let Ok(built) = Pipeline::new(previous, reader, control).run(changes)? {
+            return Ok(built);
         }
-        let mut segment = Segment::new(&file.path, languages::name_of(&file.path).unwrap_or_default(), content);
-        match bytes {
-            Ok(_) => _ = segment.add_node(NodeData::new(NodeKey::of_file(&file.path), Label::File, &file.path, 1)),
-            Err(error) => segment.set_problem(Coverage::Skipped, &error.to_string()),
-        }
-        segments.push(segment);
-        changed.push(file.path.clone());
-    }
-    cache.flush()?;
-    changed.sort();
-    let (parsed, removed) = (segments.len(), Vec::from_iter(changes.removed.iter().map(String::as_str)));
-    let (graph, rewritten) = match previous {
-        Some(old) if changed.is_empty() => {
-            (Graph::new(old.graph.base().clone(), Layer::clone(old.graph.delta())), Rewritten::Nothing)
-        }
-        Some(old) => (old.graph.updated(segments, &removed), Rewritten::Delta),
-        None => (Graph::from_segments(segments), Rewritten::Base),
-    };
-    Ok(Built {
-        snapshot: Snapshot { graph, ..Snapshot::default() },
-        rewritten,
-        changed,
-        renamed: Vec::new(),
-        parsed,
-        linked: parsed,
+        // Facts that the snapshot relies on are gone from the cache, so every file is read again.
+        let mut sizes: BTreeMap<&str, u64> = previous.graph.files().map(|file| (file.path(), 0)).collect();
+        changes.removed.iter().for_each(|path| _ = sizes.remove(path.as_str()));
+        sizes.extend(changes.touched.iter().map(|file| (file.path.as_str(), file.size)));
+        let all = Changes {
+            touched: sizes.into_iter().map(|(path, size)| Touched { path: path.into(), size }).collect(),
+            removed: Vec::new(),
+        };
+        let mut built = Pipeline::new(&empty, reader, control)
+            .run(&all)?
+            .map_err(|_| std::io::Error::other("facts went missing"))?;
+        let content = |graph: &Graph, path: &str| graph.file(path).map(|file| file.content());
+        built.changed.extend(changes.removed.iter().cloned());
+        built.changed.retain(|path| content(&previous.graph, path) != content(&built.snapshot.graph, path));
+        built.changed.sort_unstable();
+        Ok(Built { rewritten: Rewritten::Base, ..built })
     })
 }

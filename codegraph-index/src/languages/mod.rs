@@ -1,16 +1,171 @@
-//! The table of languages.
+//! The table of languages. Each has an extractor, a policy and a prelude, shared within its family.
+
+#[cfg(feature = "lang-c")]
+mod c;
+mod conventions;
+#[cfg(feature = "lang-java")]
+mod java;
+#[cfg(feature = "lang-python")]
+mod python;
+
+use std::sync::OnceLock;
+
+use bumpalo::Bump;
+pub(crate) use conventions::is_test_path;
+
+use crate::{
+    extract::{Prepared, TooHard},
+    facts::Facts,
+    link::Policy,
+    project::{ExportIndex, ExportRow, Lookups, Spelled},
+};
+
+/// Languages whose files can use each other's names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Family {
+    C,
+    Java,
+    Python,
+}
+
+const FAMILIES: [Family; 3] = [Family::C, Family::Java, Family::Python];
+
+pub(crate) struct Language {
+    pub name: &'static str,
+    extensions: &'static [&'static str],
+    pub family: Family,
+    /// Whether this build has its grammar.
+    pub is_compiled: bool,
+}
+
+const LANGUAGES: &[Language] = &[
+    Language { name: "c", extensions: &["c", "h"], family: Family::C, is_compiled: cfg!(feature = "lang-c") },
+    Language {
+        name: "cpp",
+        extensions: &["cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tcc", "tpp"],
+        family: Family::C,
+        is_compiled: cfg!(feature = "lang-cpp"),
+    },
+    Language { name: "java", extensions: &["java"], family: Family::Java, is_compiled: cfg!(feature = "lang-java") },
+    Language {
+        name: "python",
+        extensions: &["py", "pyi", "pyw"],
+        family: Family::Python,
+        is_compiled: cfg!(feature = "lang-python"),
+    },
+];
+
+/// All the code of one family.
+pub(crate) struct FrontEnd {
+    /// Makes the text to parse from a file on its own.
+    pub prepare: fn(&str) -> Prepared<'_>,
+    pub preprocessor: Option<Preprocessor>,
+    pub extract: fn(&Prepared<'_>) -> Result<Facts, TooHard>,
+    pub policy: &'static dyn Policy,
+    /// Declarations, in the language itself, that say what its library does to types.
+    pub prelude: &'static str,
+}
+
+/// For a family whose text depends on other files, and so cannot be prepared before all have been scanned.
+pub(crate) struct Preprocessor {
+    /// Finds, without parsing, the facts that `prepare` needs of a file.
+    pub scan: fn(&str) -> Facts,
+    pub prepare: for<'a> fn(&'a str, Surroundings<'a, '_>) -> Prepared<'a>,
+}
+
+/// What a preprocessor knows beside a file's text.
+pub(crate) struct Surroundings<'a, 's> {
+    pub project: Lookups<'a>,
+    pub arena: &'a Bump,
+    /// Receives each word that would be expanded if it were a macro.
+    pub spelled: &'s mut Spelled,
+    /// From [`is_mostly_cpp`].
+    pub mostly_cpp: bool,
+}
+
+impl Family {
+    pub fn front_end(self) -> Option<&'static FrontEnd> {
+        match self {
+            #[cfg(feature = "lang-c")]
+            Self::C => Some(&c::FRONT_END),
+            #[cfg(feature = "lang-java")]
+            Self::Java => Some(&java::FRONT_END),
+            #[cfg(feature = "lang-python")]
+            Self::Python => Some(&python::FRONT_END),
+            #[allow(unreachable_patterns, reason = "reached when a language is compiled out")]
+            _ => None,
+        }
+    }
+}
+
+impl Language {
+    /// The language that a file's name points to.
+    pub fn of_path(path: &str) -> Option<&'static Self> {
+        let extension = extension(path)?;
+        LANGUAGES.iter().find(|language| language.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension)))
+    }
+
+    /// The language with this [`Facts::language`].
+    pub fn of_code(code: u8) -> &'static Self {
+        LANGUAGES.get(usize::from(code)).unwrap_or(&LANGUAGES[0])
+    }
+
+    pub fn code_of(name: &str) -> u8 {
+        LANGUAGES.iter().position(|language| language.name == name).unwrap_or_default() as u8
+    }
+}
+
+fn extension(path: &str) -> Option<&str> {
+    path.rsplit_once('.').map(|(_, extension)| extension)
+}
 
 /// Whether the file at `path` can affect a graph. Discovery lists exactly these.
 pub fn is_input(path: &str) -> bool {
-    name_of(path).is_some()
+    Language::of_path(path).is_some()
 }
 
-pub(crate) fn name_of(path: &str) -> Option<&'static str> {
-    Some(match path.rsplit_once('.')?.1 {
-        "c" | "h" => "c",
-        "cc" | "cpp" | "hpp" => "cpp",
-        "java" => "java",
-        "py" => "python",
-        _ => return None,
+/// Whether a C or C++ file is one that is compiled, not included.
+pub(crate) fn is_translation_unit(path: &str) -> bool {
+    extension(path).is_some_and(|extension| extension.starts_with(['c', 'C']))
+}
+
+/// Whether `.h` files that could be either are C++: they are if most of the project's other such files are.
+pub(crate) fn is_mostly_cpp<'p>(paths: impl Iterator<Item = &'p str>) -> bool {
+    let lean = |path| match Language::of_path(path)?.name {
+        "cpp" => Some(1),
+        "c" => is_translation_unit(path).then_some(-1),
+        _ => None,
+    };
+    paths.filter_map(lean).sum::<i64>() > 0
+}
+
+/// A family's prelude, extracted once in a process.
+#[derive(Default)]
+pub(crate) struct Prelude {
+    pub facts: Facts,
+    pub exports: ExportIndex,
+}
+
+/// The prelude of the family with this number.
+pub(crate) fn prelude(family: usize) -> &'static Prelude {
+    static PRELUDES: [OnceLock<Prelude>; FAMILIES.len()] = [const { OnceLock::new() }; FAMILIES.len()];
+    let family = FAMILIES[family % FAMILIES.len()];
+    PRELUDES[family as usize].get_or_init(|| {
+        let facts = family.front_end().and_then(|front| (front.extract)(&(front.prepare)(front.prelude)).ok());
+        let facts = facts.unwrap_or_default();
+        let exports = ExportIndex::small(facts.exports().map(|export| ExportRow::new(family, export, 0)).collect());
+        Prelude { facts, exports }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn preludes_parse() {
+        for family in super::FAMILIES.into_iter().filter(|family| family.front_end().is_some()) {
+            let facts = &super::prelude(family as usize).facts;
+            assert!(facts.decls().len() > 1, "{family:?}");
+            assert_eq!(facts.broken_line, 0, "{family:?}");
+        }
+    }
 }

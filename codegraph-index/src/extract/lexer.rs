@@ -1,0 +1,245 @@
+//! Splits C, C++ and Java into tokens, so that comments and directives never reach the parser.
+
+use memchr::{memchr, memchr_iter, memmem};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TokenKind {
+    /// An identifier or keyword.
+    Word,
+    Number,
+    /// A string or character literal.
+    Quoted,
+    Punctuation,
+    /// A whole preprocessor line, with its continuations.
+    Directive,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Token<'s> {
+    pub text: &'s str,
+    pub line: u32,
+    pub kind: TokenKind,
+    /// Whether white space or a comment stands before it.
+    pub spaced: bool,
+    /// How many macro expansions deep it is.
+    pub depth: u8,
+}
+
+impl<'s> Token<'s> {
+    pub fn is_word(&self) -> bool {
+        self.kind == TokenKind::Word
+    }
+
+    /// A token that is put in beside this one.
+    pub fn beside(&self, kind: TokenKind, text: &'s str) -> Self {
+        Self { text, kind, spaced: true, ..*self }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Comment<'s> {
+    pub text: &'s str,
+    pub first_line: u32,
+    pub last_line: u32,
+    /// Whether code stands before it on its first line.
+    pub follows_code: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    /// Has directives and raw strings.
+    C,
+    /// The inside of a directive, where `#` is an operator.
+    Directive,
+    /// Has text blocks.
+    Java,
+}
+
+pub(crate) struct Lexer<'s> {
+    source: &'s str,
+    dialect: Dialect,
+    offset: usize,
+    line: u32,
+    /// The last line with a token on it.
+    code_line: u32,
+    /// The comments passed so far.
+    pub comments: Vec<Comment<'s>>,
+}
+
+const IS_WORD: [bool; 256] = {
+    let (mut table, mut byte) = ([true; 256], 0u8);
+    while byte < 0x80 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+        byte += 1;
+    }
+    table
+};
+
+impl<'s> Lexer<'s> {
+    pub fn new(source: &'s str, dialect: Dialect) -> Self {
+        Self { source, dialect, offset: 0, line: 1, code_line: 0, comments: Vec::new() }
+    }
+
+    #[inline]
+    fn byte(&self, offset: usize) -> u8 {
+        self.source.as_bytes().get(offset).copied().unwrap_or(0)
+    }
+
+    fn rest(&self, offset: usize) -> &'s [u8] {
+        self.source.as_bytes().get(offset..).unwrap_or_default()
+    }
+
+    /// Moves to `end`, counting the lines on the way.
+    fn advance(&mut self, end: usize) -> &'s str {
+        let text = self.source.get(self.offset..end).unwrap_or_default();
+        self.line += memchr_iter(b'\n', text.as_bytes()).count() as u32;
+        self.offset = end;
+        text
+    }
+
+    /// The offset after the next `closer`, or the end of the text.
+    fn after(&self, from: usize, closer: &[u8]) -> usize {
+        memmem::find(self.rest(from), closer).map_or(self.source.len(), |found| from + found + closer.len())
+    }
+
+    fn comment_end(&self, start: usize) -> Option<usize> {
+        match self.byte(start + 1) {
+            b'/' => Some(memchr(b'\n', self.rest(start)).map_or(self.source.len(), |found| start + found)),
+            b'*' => {
+                let mut slashes = memchr_iter(b'/', self.rest(start + 3)).map(|found| start + 3 + found);
+                Some(slashes.find(|&slash| self.byte(slash - 1) == b'*').map_or(self.source.len(), |slash| slash + 1))
+            }
+            _ => None,
+        }
+    }
+
+    /// A literal that is not closed ends with its line.
+    fn quoted_end(&self, start: usize) -> usize {
+        let is_block = self.dialect == Dialect::Java && self.rest(start).starts_with(b"\"\"\"");
+        let closer = &self.rest(start)[..if is_block { 3 } else { 1 }];
+        let mut offset = start + closer.len();
+        while offset < self.source.len() {
+            match self.byte(offset) {
+                b'\\' => offset += if self.rest(offset + 1).starts_with(b"\r\n") { 3 } else { 2 },
+                b'\n' if !is_block => return offset,
+                byte if byte == closer[0] && self.rest(offset).starts_with(closer) => return offset + closer.len(),
+                _ => offset += 1,
+            }
+        }
+        self.source.len()
+    }
+
+    fn raw_string_end(&self, quote: usize) -> usize {
+        const MAX_DELIMITER: usize = 16;
+        let rest = self.rest(quote + 1);
+        match rest.iter().take(MAX_DELIMITER + 1).position(|&byte| byte == b'(') {
+            Some(length) => self.after(quote + length + 2, &[b")", &rest[..length], b"\""].concat()),
+            None => self.quoted_end(quote),
+        }
+    }
+
+    fn directive_end(&self, start: usize) -> usize {
+        let mut offset = start;
+        while offset < self.source.len() {
+            offset = match self.byte(offset) {
+                b'\n' => break,
+                b'\\' if self.byte(offset + 1) == b'\n' => offset + 2,
+                b'\\' if self.rest(offset + 1).starts_with(b"\r\n") => offset + 3,
+                b'"' | b'\'' => self.quoted_end(offset),
+                b'/' => self.comment_end(offset).unwrap_or(offset + 1),
+                _ => offset + 1,
+            };
+        }
+        offset
+    }
+
+    /// The directives alone, found several times faster than by reading every token.
+    pub fn directives(mut self) -> Vec<Token<'s>> {
+        let mut directives = Vec::new();
+        while let Some(found) = memchr::memchr3(b'#', b'/', b'"', self.rest(self.offset)) {
+            // Only a line with one of those bytes can be a directive, or start something that hides one.
+            let skipped = &self.rest(self.offset)[..found];
+            self.advance(self.offset + memchr::memrchr(b'\n', skipped).map_or(0, |last| last + 1));
+            let line = self.line;
+            while let Some(token) = self.next() {
+                directives.extend((token.kind == TokenKind::Directive).then_some(token));
+                if token.line > line || self.byte(self.offset) == b'\n' {
+                    break;
+                }
+            }
+            self.comments.clear();
+        }
+        directives
+    }
+
+    /// The end of the word or number at `start`.
+    #[inline]
+    fn word_end(&self, start: usize) -> usize {
+        start + self.rest(start).iter().take_while(|&&byte| IS_WORD[usize::from(byte)]).count()
+    }
+
+    fn number_end(&self, start: usize) -> usize {
+        let mut end = self.word_end(start);
+        while self.byte(end) == b'.' && self.byte(end + 1) != b'.'
+            || self.byte(end) == b'\'' && self.byte(end + 1).is_ascii_alphanumeric()
+        {
+            end = self.word_end(end + 1);
+        }
+        end
+    }
+}
+
+impl<'s> Iterator for Lexer<'s> {
+    type Item = Token<'s>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Token<'s>> {
+        let before = self.offset;
+        loop {
+            let start = self.offset;
+            let (kind, end) = match *self.source.as_bytes().get(start)? {
+                b'\n' => {
+                    (self.offset, self.line) = (start + 1, self.line + 1);
+                    continue;
+                }
+                b' ' | b'\t' | b'\r' | 0x0b | 0x0c | b'\\' => {
+                    self.offset += 1;
+                    continue;
+                }
+                b'/' if let Some(end) = self.comment_end(start) => {
+                    let (first_line, text) = (self.line, self.advance(end));
+                    let follows_code = self.code_line == first_line;
+                    self.comments.push(Comment { text, first_line, last_line: self.line, follows_code });
+                    continue;
+                }
+                b'#' if self.dialect == Dialect::C && self.code_line != self.line => {
+                    (TokenKind::Directive, self.directive_end(start))
+                }
+                b'"' | b'\'' => (TokenKind::Quoted, self.quoted_end(start)),
+                b'0'..=b'9' => (TokenKind::Number, self.number_end(start)),
+                byte if IS_WORD[usize::from(byte)] => match self.word_end(start) {
+                    end if self.byte(end) != b'"' => (TokenKind::Word, end),
+                    end => match &self.rest(start)[..end - start] {
+                        b"R" | b"LR" | b"uR" | b"UR" | b"u8R" => (TokenKind::Quoted, self.raw_string_end(end)),
+                        b"L" | b"u" | b"U" | b"u8" => (TokenKind::Quoted, self.quoted_end(end)),
+                        _ => (TokenKind::Word, end),
+                    },
+                },
+                byte => match (byte, self.byte(start + 1)) {
+                    (b':', b':') | (b'-', b'>') | (b'#', b'#') => (TokenKind::Punctuation, start + 2),
+                    (b'.', b'.') if self.byte(start + 2) == b'.' => (TokenKind::Punctuation, start + 3),
+                    _ => (TokenKind::Punctuation, start + 1),
+                },
+            };
+            let line = self.line;
+            let text = if matches!(kind, TokenKind::Quoted | TokenKind::Directive) {
+                self.advance(end)
+            } else {
+                self.offset = end;
+                self.source.get(start..end).unwrap_or_default()
+            };
+            self.code_line = self.line;
+            return Some(Token { text, line, kind, spaced: start > before, depth: 0 });
+        }
+    }
+}

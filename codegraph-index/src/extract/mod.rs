@@ -1,0 +1,15 @@
+//! What every language's extractor works with: its text, a flat syntax tree, and the locals in scope.
+
+pub(crate) mod lexer;
+mod locals;
+mod syntax;
+mod text;
+
+pub(crate) use locals::Locals;
+pub(crate) use syntax::{Field, Grammar, Syntax, kinds};
+pub(crate) use text::{Prepared, clean_doc};
+
+/// A file whose parse took more work than its size warrants.
+#[derive(Debug, thiserror::Error)]
+#[error("parsing it took too much work; it is probably not source code")]
+pub(crate) struct TooHard;

@@ -1,0 +1,84 @@
+//! Names that compare equal across files without a shared interner.
+
+use xxhash_rust::{const_xxh3, xxh3::xxh3_64};
+
+/// An identifier. Two are the same if their 64-bit hashes are.
+#[derive(Clone, Copy)]
+pub(crate) struct Name<'a> {
+    pub hash: u64,
+    pub(super) bytes: &'a [u8],
+}
+
+impl<'a> Name<'a> {
+    /// What wildcard imports and using-directives are declared as.
+    pub const WILDCARD: Name<'static> = Name::constant("*");
+    /// What each textual include is declared as.
+    pub const INCLUDE: Name<'static> = Name::constant("#include");
+    /// What every constructor is found by, whatever it is called.
+    pub const CONSTRUCTOR: Name<'static> = Name::constant("<new>");
+
+    pub const fn constant(text: &'a str) -> Self {
+        Self { hash: const_xxh3::xxh3_64(text.as_bytes()), bytes: text.as_bytes() }
+    }
+
+    pub fn new(text: &'a str) -> Self {
+        Self { hash: xxh3_64(text.as_bytes()), bytes: text.as_bytes() }
+    }
+
+    pub fn text(self) -> &'a str {
+        str::from_utf8(self.bytes).unwrap_or_default()
+    }
+}
+
+impl PartialEq for Name<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.hash == other.hash
+    }
+}
+
+/// Combines two hashes; their order matters.
+#[inline]
+pub(crate) const fn mix(first: u64, second: u64) -> u64 {
+    let product = (first ^ 0x9e37_79b9_7f4a_7c15) as u128 * (second.rotate_left(23) ^ 0xc2b2_ae3d_27d4_eb4f) as u128;
+    product as u64 ^ (product >> 64) as u64
+}
+
+/// A namespace or package, which many files may add to.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Space(u64);
+
+impl Space {
+    pub const GLOBAL: Self = Self(0);
+
+    pub const fn child(self, name: Name<'_>) -> Self {
+        Self(mix(self.0, name.hash))
+    }
+}
+
+/// Where the project-wide index files a declaration, beside its name.
+#[derive(Clone, Copy)]
+pub(crate) enum Shelf {
+    /// A member of a namespace or package.
+    Space(Space),
+    /// Defined apart from the type or namespace with this name's hash, as in `void Type::name() {}`.
+    OutOfLine(u64),
+    /// A method of any type.
+    Methods,
+    /// A preprocessor macro.
+    Macros,
+    /// A macro that may have to be expanded before parsing.
+    Expandable,
+}
+
+impl Shelf {
+    pub fn key(self, name: Name<'_>) -> u64 {
+        let shelf = match self {
+            Self::Space(space) => space.0,
+            Self::OutOfLine(owner) => mix(owner, 1),
+            Self::Methods => 2,
+            Self::Macros => 3,
+            Self::Expandable => 4,
+        };
+        mix(name.hash, shelf)
+    }
+}

@@ -1,0 +1,35 @@
+//! Which file an `#include` means, with no compiler flags to go by.
+
+use super::preprocess::ANGLED;
+use crate::project::{FileId, Lookups, file_name, folder, join, shared_folders};
+
+/// Beside the includer first; then the nearest file whose path ends as the include does.
+pub(super) fn resolve(project: &mut Lookups<'_>, from: FileId, written: &str, style: u32) -> Option<FileId> {
+    let (includer, is_angled) = (project.path(from), style == ANGLED);
+    let namesakes = project.files_named(file_name(&written.replace('\\', "/")));
+    let beside = join(folder(includer), written).filter(|_| !is_angled && !namesakes.is_empty());
+    if let Some(found) = beside.and_then(|path| project.file_at(&path)).filter(|&found| found != from) {
+        return Some(found);
+    }
+    let ending = join("", written.trim_start_matches(['.', '/']))?;
+    let rank = |&file: &FileId| {
+        let path = project.path(file);
+        let root =
+            path.strip_suffix(&ending).filter(|root| file != from && (root.is_empty() || root.ends_with('/')))?;
+        let is_include_folder =
+            matches!(file_name(root.trim_end_matches('/')), "" | "include" | "includes" | "inc" | "uapi");
+        // `<time.h>` is the system's, whatever some folder of the project calls its own header.
+        let is_plausible = !is_angled || is_include_folder || ending.contains('/') || !is_standard(&ending);
+        let nearness = (includer.starts_with(root), shared_folders(path, includer), is_include_folder);
+        is_plausible.then_some((nearness, std::cmp::Reverse((root.len(), file))))
+    };
+    namesakes.iter().filter_map(rank).max().map(|(_, std::cmp::Reverse((_, file)))| file)
+}
+
+fn is_standard(header: &str) -> bool {
+    const HEADERS: &str = "assert complex ctype dirent dlfcn endian err errno fcntl features fenv float fnmatch getopt glob \
+        grp iconv inttypes io limits link locale malloc math memory netdb paths poll process pthread pwd regex sched search \
+        semaphore setjmp signal stdarg stdatomic stdbool stddef stdint stdio stdlib string strings syslog termios threads \
+        time unistd utime wchar wctype windows";
+    header.strip_suffix(".h").is_some_and(|stem| HEADERS.split(' ').any(|known| known == stem))
+}

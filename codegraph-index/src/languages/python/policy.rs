@@ -1,0 +1,191 @@
+//! Python's rules for modules, special forms and calls.
+
+use smallvec::smallvec;
+
+use super::modules;
+use crate::{
+    facts::{DeclKind, Flags, Name, Primitive, Protocol, Space},
+    link::{Argument, Evaluator, Fit, Mode, Module, Overloading, Parameter, Policy, Rules, Ty, Value},
+    project::{DeclRef, Decls, FileId},
+};
+
+pub(super) struct Python;
+
+const TUPLE: Name<'static> = Name::constant("tuple");
+
+static RULES: Rules = Rules {
+    separator: ".",
+    overloading: Overloading::FirstSignature,
+    methods_apart: false,
+    virtual_by_request: false,
+    self_types: true,
+    erases_generics: false,
+    root_class: Some(Name::constant("object")),
+    call_method: Some(Name::constant("__call__")),
+    index_method: Some(Name::constant("__getitem__")),
+    arrow_method: None,
+    protocols: &[
+        (Protocol::Iterate, &[Name::constant("__iter__"), Name::constant("__next__")]),
+        (Protocol::Iterate, &[Name::constant("__aiter__"), Name::constant("__anext__")]),
+        (Protocol::Enter, &[Name::constant("__enter__")]),
+        (Protocol::Enter, &[Name::constant("__aenter__")]),
+        (Protocol::Await, &[Name::constant("__awaited__")]),
+    ],
+};
+
+/// What the module `file` itself defines or imports as `name`.
+fn global<'a>(ev: &mut Evaluator<'a>, file: FileId, name: Name<'a>) -> Option<Value<'a>> {
+    ev.in_space((Space::GLOBAL, name, Mode::Value, file), |ev| {
+        let decls = ev.project.members(file.root(), name);
+        ev.meaning(&decls, Ty::Unknown, Ty::Unknown, Mode::Value).or_else(|| {
+            let imports = ev.project.members(file.root(), Name::WILDCARD);
+            imports.into_iter().rev().filter(|_| !name.text().starts_with('_')).find_map(|import| {
+                match ev.imported(import) {
+                    Ty::Module(module) => global(ev, module.file?, name),
+                    _ => None,
+                }
+            })
+        })
+    })
+}
+
+impl Policy for Python {
+    fn rules(&self) -> &'static Rules {
+        &RULES
+    }
+
+    fn lookup_outside_types<'a>(
+        &self,
+        ev: &mut Evaluator<'a>,
+        scope: DeclRef,
+        name: Name<'a>,
+        _: Mode,
+    ) -> Option<Value<'a>> {
+        global(ev, scope.file, name).or_else(|| global(ev, ev.project.prelude(), name))
+    }
+
+    fn member_of_module<'a>(
+        &self,
+        ev: &mut Evaluator<'a>,
+        module: &'a Module<'a>,
+        name: Name<'a>,
+        from: FileId,
+    ) -> Value<'a> {
+        if let Some(prelude) = module.file.filter(|&file| ev.project.is_prelude(file)) {
+            return global(ev, prelude, name)
+                .unwrap_or(if name.text() == "abc" { Ty::Module(module) } else { Ty::LIBRARY }.into());
+        }
+        // A package's `from . import name` would otherwise find only itself.
+        let own = module.file.filter(|&file| file != from).and_then(|file| global(ev, file, name));
+        let submodule =
+            |ev: &mut Evaluator<'a>| modules::submodule(ev, module, name.text()).map(|found| Ty::Module(found).into());
+        let found = own.filter(|own| own.decl.is_some() || own.ty != Ty::Unknown).or_else(|| submodule(ev));
+        found.or_else(|| global(ev, module.file?, name)).unwrap_or(Ty::Unknown.into())
+    }
+
+    fn module<'a>(&self, ev: &mut Evaluator<'a>, from: FileId, path: &'a str, dots: u32) -> Ty<'a> {
+        modules::resolve(ev, from, path, dots)
+    }
+
+    fn builtin<'a>(&self, ev: &mut Evaluator<'a>, name: Name<'a>) -> Value<'a> {
+        global(ev, ev.project.prelude(), name).unwrap_or(Ty::LIBRARY.into())
+    }
+
+    /// `@overload` signatures announce the function that follows them. Without one, the first stands for all.
+    fn definitions(&self, ev: &mut Evaluator<'_>, decl: DeclRef) -> Decls {
+        let Some(parent) = ev.project.parent(decl) else { return Decls::new() };
+        let name = ev.project.facts(decl.file).lookup_name(ev.project.decl(decl));
+        let namesakes = ev.project.members(parent, name);
+        let is_body = |ev: &mut Evaluator<'_>, other| {
+            ev.project.decl(other).kind().is_function() && !ev.project.decl(other).is(Flags::DECLARATION)
+        };
+        let body = namesakes.iter().copied().find(|&other| other > decl && is_body(ev, other));
+        smallvec![body.or(namesakes.first().copied()).unwrap_or(decl)]
+    }
+
+    fn fit<'a>(&self, ev: &mut Evaluator<'a>, argument: Argument<'a>, parameter: Parameter<'a>) -> Fit {
+        let mut fit_one = |given: Ty<'a>, wanted: Ty<'a>| match (ev.upper_bound(given), wanted) {
+            (given @ Ty::Instance(class, _), Ty::Instance(wanted, _)) => {
+                let is_structural = ev.project.decl(wanted).kind() == DeclKind::Interface;
+                let has_unknown_bases = ev.lineage(class).iter().any(|ancestor| ancestor.class().is_none());
+                is_structural || has_unknown_bases || ev.as_ancestor(given, wanted).is_some()
+            }
+            (Ty::Instance(..), Ty::NULL) | (Ty::NULL, Ty::Instance(..)) => false,
+            _ => true,
+        };
+        let fits = argument
+            .ty
+            .alternatives()
+            .iter()
+            .any(|&given| parameter.ty.alternatives().iter().any(|&wanted| fit_one(given, wanted)));
+        if fits { Fit::Maybe } else { Fit::No }
+    }
+
+    fn operator<'a>(&self, ev: &mut Evaluator<'a>, method: Name<'a>, left: Ty<'a>, right: Ty<'a>) -> Ty<'a> {
+        match (left, right) {
+            (Ty::Type(_), Ty::Type(_) | Ty::NULL) => {
+                let members = [ev.values_of(left), ev.values_of(right)];
+                ev.type_value(ev.union(&members))
+            }
+            (Ty::Primitive(_), Ty::Primitive(_)) => ev.arithmetic(left, right),
+            (Ty::Library(..), _) => Ty::LIBRARY,
+            _ => ev.map_union(left, |ev, left| ev.call_method(left, method, &[right]).unwrap_or(Ty::Unknown)),
+        }
+    }
+
+    fn special_form<'a>(&self, ev: &mut Evaluator<'a>, generic: DeclRef, arguments: &[Ty<'a>]) -> Option<Ty<'a>> {
+        if !ev.project.is_prelude(generic.file) {
+            return None;
+        }
+        let first = arguments.first().copied().unwrap_or(Ty::Unknown);
+        Some(match (ev.project.name(generic).text(), arguments) {
+            ("Union" | "Optional", _) => ev.union(arguments),
+            ("ClassVar" | "Final" | "Annotated" | "Required" | "NotRequired" | "InitVar", _) => first,
+            ("type", _) => ev.type_value(first),
+            ("Callable", &[_, result]) => {
+                let parameters = first.parts().split_last().map_or(&[][..], |(_, parameters)| parameters);
+                Ty::Signature(ev.parts(&[parameters, &[result]].concat()))
+            }
+            // `...` is written as void.
+            ("tuple", [_, Ty::Primitive(Primitive::Void)]) => Ty::Instance(generic, ev.parts(&[first])),
+            // The first argument is that of the class, and the rest are the items.
+            ("tuple", _) => Ty::Instance(generic, ev.parts(&[&[ev.union(arguments)], arguments].concat())),
+            _ => return None,
+        })
+    }
+
+    fn part<'a>(&self, ev: &mut Evaluator<'a>, ty: Ty<'a>, position: usize) -> Option<Ty<'a>> {
+        let instance = ev.upper_bound(ty);
+        let (class, tuple) = (instance.class()?, ev.builtin_instance(TUPLE).class()?);
+        let (_, view) = ev.as_ancestor(instance, tuple)?;
+        if class == tuple || view.parts().len() > 1 {
+            return view.parts().get(position + 1).copied();
+        }
+        // A named tuple's items are its annotated fields.
+        let field = ev
+            .project
+            .children(class)
+            .into_iter()
+            .filter(|&field| ev.project.decl(field).is(Flags::EXPLICIT))
+            .nth(position)?;
+        Some(ev.declared(field, instance, ty, Mode::Value).ty)
+    }
+
+    fn boxed<'a>(&self, ev: &mut Evaluator<'a>, ty: Ty<'a>) -> Ty<'a> {
+        match ty {
+            Ty::Primitive(Primitive::Int) => ev.builtin_instance(const { Name::constant("int") }),
+            Ty::Primitive(Primitive::Bool) => ev.builtin_instance(const { Name::constant("bool") }),
+            Ty::Primitive(Primitive::Double) => ev.builtin_instance(const { Name::constant("float") }),
+            _ => ty,
+        }
+    }
+
+    fn qualifier_of_file(&self, path: &str) -> String {
+        let module = path.rsplit_once('.').map_or(path, |(module, _)| module);
+        let module = module
+            .rsplit_once("src/")
+            .filter(|(above, _)| above.is_empty() || above.ends_with('/'))
+            .map_or(module, |(_, below)| below);
+        module.split('/').filter(|&part| part != "__init__").flat_map(|part| [part, "."]).collect()
+    }
+}

@@ -1,0 +1,186 @@
+//! Turns the sites of a file into edges.
+
+use bumpalo::Bump;
+use codegraph_core::{Coverage, NodeKey, Relation, Resolution, Segment};
+use rustc_hash::FxHashSet;
+
+use super::{
+    Evaluator, ExprRef, Mode, Policy, Ty,
+    nodes::{Placed, add_nodes, outwards},
+};
+use crate::{
+    facts::{DeclId, DeclKind, Expr, Facts, Flags, Role, Site},
+    project::{DeclRef, FileId, Lookups, Project, Reads},
+};
+
+/// A name that stands for more definitions than this says too little to get an edge to each.
+const MAX_TWINS: usize = 32;
+
+/// Fills `segment` with the nodes and edges of `file`, and returns what that took from other files.
+pub(crate) fn link_file(
+    project: &Project<'_>,
+    file: FileId,
+    policy: &'static dyn Policy,
+    arena: &Bump,
+    segment: &mut Segment,
+) -> Reads {
+    let mut ev = Evaluator::new(Lookups::new(project, file), arena, policy);
+    let (facts, placed) = (project.facts(file), add_nodes(&mut ev, segment));
+    let mut linker = Linker { ev, facts, file, placed, segment, once: FxHashSet::default() };
+    facts.sites().for_each(|site| linker.link_site(site));
+    facts.decls().filter(|(_, decl)| decl.kind() == DeclKind::Function).for_each(|(id, _)| linker.link_overrides(id));
+    let Linker { ev, .. } = linker;
+    if facts.broken_line > 0 {
+        segment.set_problem(Coverage::Partial, &format!("the syntax at line {} was not understood", facts.broken_line));
+    } else if facts.cut_short {
+        segment.set_problem(Coverage::Partial, "its code nests, or its macros expand, past the limit");
+    } else if ev.was_cut {
+        segment.set_problem(Coverage::Partial, "some of its types took more work than the limit allows");
+    }
+    segment.compact();
+    ev.project.into_reads()
+}
+
+struct Linker<'a, 's> {
+    ev: Evaluator<'a>,
+    facts: &'a Facts,
+    file: FileId,
+    placed: Vec<Option<Placed>>,
+    segment: &'s mut Segment,
+    /// The edges so far that stand once for each pair of nodes.
+    once: FxHashSet<(NodeKey, Relation, NodeKey)>,
+}
+
+impl<'a> Linker<'a, '_> {
+    fn node_of(&self, decl: DeclId) -> Option<Placed> {
+        self.placed.get(decl.0 as usize).copied().flatten()
+    }
+
+    /// The innermost node around `owner`.
+    fn user(&self, owner: DeclId) -> Option<Placed> {
+        outwards(self.facts, owner).find_map(|around| self.node_of(around))
+    }
+
+    /// The innermost function around `owner`, else its type or file.
+    fn caller(&self, owner: DeclId) -> Option<Placed> {
+        let can_call = |&id: &DeclId| {
+            !matches!(self.facts.decl(id).kind(), DeclKind::Variable | DeclKind::Namespace | DeclKind::Alias)
+        };
+        outwards(self.facts, owner).filter(can_call).find_map(|around| self.node_of(around))
+    }
+
+    /// Adds an edge to each definition of `target`. Returns whether there were few enough.
+    fn add(&mut self, source: Placed, relation: Relation, target: DeclRef, line: u32, resolution: Resolution) -> bool {
+        if self.ev.project.is_prelude(target.file) {
+            return true;
+        }
+        let definitions = self.ev.definitions(target);
+        let definitions = if definitions.is_empty() { &[target] } else { definitions };
+        // Only one of several files' definitions is in any one program.
+        let is_one_place = definitions.windows(2).all(|pair| pair[0].file == pair[1].file);
+        let resolution = if is_one_place { resolution } else { Resolution::Inferred };
+        for &definition in definitions.iter().filter(|_| definitions.len() <= MAX_TWINS) {
+            let Some(key) = self.ev.project.node(definition) else { continue };
+            if relation == Relation::Calls || key != source.key && self.once.insert((source.key, relation, key)) {
+                self.segment.add_edge(source.key, relation, key, line, resolution);
+            }
+        }
+        definitions.len() <= MAX_TWINS
+    }
+
+    fn link_site(&mut self, site: Site) {
+        self.ev.start_site();
+        let at = ExprRef { file: self.file, id: site.expr };
+        match site.role {
+            Role::Call => self.link_call(site, at),
+            Role::Value => self.link_value(site, at),
+            Role::Import => self.link_import(site, at),
+            Role::Type | Role::Parameter | Role::Result | Role::Base => self.link_type(site, at),
+        };
+    }
+
+    fn link_call(&mut self, site: Site, at: ExprRef) -> Option<()> {
+        let (caller, call) = (self.caller(site.owner)?, self.ev.call(at));
+        let mut is_unresolved = call.is_unresolved;
+        for &target in call.targets {
+            is_unresolved |= !self.add(caller, Relation::Calls, target, site.line, call.resolution);
+        }
+        if let Expr::Call(callee, _) = self.ev.expr(at) {
+            let found = self.ev.eval(at.sibling(callee), Mode::Call).decl;
+            // A call through a field or variable is a use of it.
+            if let Some(holder) = found.filter(|&decl| self.ev.project.decl(decl).kind() == DeclKind::Variable) {
+                self.add(self.user(site.owner)?, Relation::References, holder, site.line, Resolution::Exact);
+            }
+        }
+        if is_unresolved {
+            self.segment.add_unresolved(caller.position, self.facts.last_name(at.id)?.text(), site.line);
+        }
+        Some(())
+    }
+
+    fn link_value(&mut self, site: Site, at: ExprRef) -> Option<()> {
+        let value = self.ev.eval(at, Mode::Value);
+        let (target, user) = (value.decl?, self.user(site.owner)?);
+        let decl = self.ev.project.decl(target);
+        match value.ty {
+            _ if decl.is(Flags::PROPERTY) => {
+                _ = self.add(self.caller(site.owner)?, Relation::Calls, target, site.line, Resolution::Exact)
+            }
+            Ty::Functions(callees) if decl.kind().is_function() => {
+                let is_one =
+                    callees.iter().all(|other| self.ev.policy.is_same_function(&mut self.ev, target, other.decl));
+                let resolution = if is_one { Resolution::Exact } else { Resolution::Inferred };
+                for callee in callees.iter().take(MAX_TWINS) {
+                    self.add(user, Relation::References, callee.decl, site.line, resolution);
+                }
+            }
+            _ if decl.kind() == DeclKind::Namespace => {}
+            _ => _ = self.add(user, Relation::References, target, site.line, Resolution::Exact),
+        }
+        Some(())
+    }
+
+    fn link_type(&mut self, site: Site, at: ExprRef) -> Option<()> {
+        // A prototype's types are its definition's too, and are linked there.
+        let source = if site.role == Role::Type { self.user(site.owner) } else { self.node_of(site.owner) }?;
+        let value = self.ev.eval(at, Mode::Type);
+        let target = if site.role == Role::Base { self.ev.values_of(value.ty).class() } else { value.decl }?;
+        let kind = self.ev.project.decl(target).kind();
+        let relation = match site.role {
+            _ if matches!(kind, DeclKind::Namespace | DeclKind::TypeParameter) => return None,
+            Role::Parameter => Relation::Parameters,
+            Role::Result => Relation::Returns,
+            Role::Base if kind == DeclKind::Interface && self.facts.decl(site.owner).kind() != kind => {
+                Relation::Implements
+            }
+            Role::Base => Relation::Extends,
+            _ => Relation::References,
+        };
+        self.add(source, relation, target, site.line, Resolution::Exact);
+        Some(())
+    }
+
+    /// An import of a name leads to the module that it is asked of, unless it is itself a module.
+    fn link_import(&mut self, site: Site, at: ExprRef) -> Option<()> {
+        let value = self.ev.eval(at, Mode::Type);
+        let file = match (value.ty, self.ev.expr(at)) {
+            (Ty::Module(module), _) => module.file,
+            (_, Expr::Member(module, ..))
+                if let Ty::Module(module) = self.ev.eval(at.sibling(module), Mode::Type).ty =>
+            {
+                module.file
+            }
+            _ => value.decl.map(|decl| decl.file),
+        };
+        self.add(self.node_of(DeclId::FILE)?, Relation::Imports, file?.root(), site.line, Resolution::Exact);
+        Some(())
+    }
+
+    fn link_overrides(&mut self, method: DeclId) {
+        let Some(source) = self.node_of(method) else { return };
+        self.ev.start_site();
+        for target in self.ev.overridden(self.file.decl(method)) {
+            self.add(source, Relation::Overrides, target, self.facts.decl(method).name_line, Resolution::Exact);
+        }
+    }
+}

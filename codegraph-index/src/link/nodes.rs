@@ -1,0 +1,145 @@
+//! Which of a file's declarations are nodes, and with what properties.
+
+use codegraph_core::{Label, NodeData, NodeKey, Relation, Resolution, Segment};
+
+use super::{Evaluator, Ty};
+use crate::{
+    facts::{Decl, DeclId, DeclKind, Expr, ExprId, Facts, Flags},
+    languages::is_test_path,
+    project::{DeclRef, file_name},
+};
+
+/// A macro's signature is the start of its definition.
+const MAX_MACRO_SIGNATURE: usize = 160;
+
+/// The node that stands for a declaration.
+#[derive(Clone, Copy)]
+pub(super) struct Placed {
+    pub key: NodeKey,
+    /// Its position in the segment.
+    pub position: u32,
+}
+
+/// Adds the home file's nodes with their `DEFINES` edges. Returns the node, if any, of each declaration.
+pub(super) fn add_nodes(ev: &mut Evaluator<'_>, segment: &mut Segment) -> Vec<Option<Placed>> {
+    let file = ev.project.home;
+    let (facts, path) = (ev.project.facts(file), ev.project.path(file));
+    let (prefix, in_tests) = (ev.policy.qualifier_of_file(path), is_test_path(path));
+    let mut order: Vec<(DeclId, Decl)> = facts.decls().collect();
+    order.sort_by_key(|(_, decl)| decl.start_line);
+    let (mut placed, mut qualifier) = (vec![None; order.len()], String::new());
+    for &(id, decl) in &order {
+        ev.start_site();
+        let Some((label, key)) = label(ev, file.decl(id), decl).zip(ev.project.node(file.decl(id))) else { continue };
+        let mut text = facts.text(decl);
+        if text.doc.is_empty()
+            && decl.kind().is_function()
+            && let Some(announced) = ev.policy.declaration(ev, file.decl(id))
+        {
+            text.doc = ev.project.facts(announced.file).text(ev.project.decl(announced)).doc;
+        }
+        if label == Label::Macro {
+            text.signature = &text.signature[..text.signature.floor_char_boundary(MAX_MACRO_SIGNATURE)];
+        }
+        qualifier.clear();
+        let name = if id == DeclId::FILE { file_name(path) } else { facts.name(decl.name).text() };
+        if id == DeclId::FILE {
+            qualifier.push_str(&path[..path.len() - name.len()]);
+        } else {
+            qualifier.push_str(&prefix);
+            write_qualifier(ev, file.decl(id), &mut qualifier);
+        }
+        let position = segment.add_node(NodeData {
+            key,
+            label,
+            qualifier: &qualifier,
+            name,
+            parameters: text.parameters,
+            signature: text.signature,
+            doc: text.doc,
+            start_line: decl.start_line,
+            name_line: decl.name_line,
+            end_line: decl.end_line,
+            is_test: in_tests || outwards(facts, id).any(|around| facts.decl(around).is(Flags::TEST)),
+        });
+        placed[id.0 as usize] = Some(Placed { key, position });
+    }
+    for (id, decl) in facts.decls().skip(1) {
+        let Some(node) = placed[id.0 as usize] else { continue };
+        ev.start_site();
+        let around = outwards(facts, decl.parent).find_map(|around| placed[around.0 as usize]).map(|around| around.key);
+        // What is defined apart from its class belongs to that class, and to the file that holds it.
+        let class = ev.home_of(file.decl(id)).and_then(Ty::class).and_then(|class| ev.project.node(class));
+        for container in around.into_iter().chain(class) {
+            segment.add_edge(container, Relation::Defines, node.key, decl.name_line, Resolution::Exact);
+        }
+    }
+    placed
+}
+
+/// `start`, and each declaration around it.
+pub(super) fn outwards(facts: &Facts, start: DeclId) -> impl Iterator<Item = DeclId> {
+    std::iter::successors(Some(start), |&id| Some(facts.decl(id).parent).filter(|&parent| parent < id))
+}
+
+fn label(ev: &mut Evaluator<'_>, at: DeclRef, decl: Decl) -> Option<Label> {
+    if decl.is(Flags::NO_NODE)
+        || decl.is(Flags::DECLARATION) && !ev.definitions(at).is_empty() && !ev.definitions(at).contains(&at)
+    {
+        return None;
+    }
+    let is_member = |ev: &mut Evaluator<'_>| match ev.home_of(at) {
+        Some(home) => !matches!(home, Ty::Namespace(_)),
+        None => ev.class_of(at).is_some(),
+    };
+    Some(match decl.kind() {
+        DeclKind::Import | DeclKind::TypeParameter => return None,
+        DeclKind::File => Label::File,
+        DeclKind::Namespace => Label::Module,
+        DeclKind::Class => Label::Class,
+        DeclKind::Interface => Label::Interface,
+        DeclKind::Struct => Label::Struct,
+        DeclKind::Enum => Label::Enum,
+        DeclKind::Alias => Label::TypeAlias,
+        DeclKind::Macro => Label::Macro,
+        DeclKind::Constructor => Label::Constructor,
+        DeclKind::Function if !decl.is(Flags::HIDDEN) && is_member(ev) => Label::Method,
+        DeclKind::Function if decl.is(Flags::PROPERTY) => Label::Method,
+        DeclKind::Function => Label::Function,
+        DeclKind::Variable if is_member(ev) => Label::Field,
+        DeclKind::Variable => Label::Variable,
+    })
+}
+
+/// Appends the names around `decl`, each with its separator.
+fn write_qualifier(ev: &mut Evaluator<'_>, decl: DeclRef, out: &mut String) {
+    let class = ev.home_of(decl).and_then(Ty::class);
+    let Some(around) = class.or_else(|| ev.project.parent(decl)).filter(|around| around.id != DeclId::FILE) else {
+        return write_written(ev, decl, out);
+    };
+    ev.bounded(|ev| write_qualifier(ev, around, out));
+    let name = ev.project.name(around).text();
+    if !name.is_empty() {
+        out.extend([name, ev.rules.separator]);
+    }
+    if class.is_none() {
+        write_written(ev, decl, out);
+    }
+}
+
+/// Appends the qualifier of `decl` as it is written.
+fn write_written(ev: &mut Evaluator<'_>, decl: DeclRef, out: &mut String) {
+    fn write(facts: &Facts, id: ExprId, separator: &str, out: &mut String) {
+        match facts.expr(id) {
+            Expr::Apply(generic, _) => write(facts, generic, separator, out),
+            Expr::Name(name, _) => out.extend([facts.name(name).text(), separator]),
+            Expr::Member(object, name, _) => {
+                write(facts, object, separator, out);
+                out.extend([facts.name(name).text(), separator]);
+            }
+            _ => {}
+        }
+    }
+    let qualifier = ev.project.decl(decl).qualifier;
+    write(ev.project.facts(decl.file), qualifier, ev.rules.separator, out);
+}

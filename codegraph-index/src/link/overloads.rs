@@ -1,0 +1,279 @@
+//! Chooses among the functions of one name.
+
+use std::cmp::Ordering;
+
+use smallvec::SmallVec;
+
+use super::{Callee, Evaluator, Overloading, Ty};
+use crate::{
+    facts::{Expr, Flags, Passing},
+    project::DeclRef,
+};
+
+/// More namesakes than this are not compared with each other.
+const MAX_COMPARED: usize = 256;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Parameter<'a> {
+    pub name: u64,
+    pub ty: Ty<'a>,
+    pub passing: Passing,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Argument<'a> {
+    pub ty: Ty<'a>,
+    /// The hash of the name that it is passed by.
+    pub keyword: Option<u64>,
+    /// Whether it is a value that no variable holds.
+    pub is_temporary: bool,
+}
+
+impl<'a> Argument<'a> {
+    pub fn of(ty: Ty<'a>) -> Self {
+        Self { ty, keyword: None, is_temporary: false }
+    }
+
+    /// The parameter that takes it when it stands at `position`.
+    pub(super) fn parameter_in(&self, parameters: &[Parameter<'a>], position: usize) -> Option<Parameter<'a>> {
+        let variadic = || parameters.iter().find(|parameter| parameter.passing.contains(Passing::VARIADIC));
+        match self.keyword {
+            Some(name) => parameters.iter().find(|parameter| parameter.name == name),
+            None => parameters.get(position).filter(|it| !it.passing.contains(Passing::KEYWORD_ONLY)).or_else(variadic),
+        }
+        .copied()
+    }
+}
+
+/// How well an argument suits a parameter. Within a kind, a lower number is better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fit {
+    /// By identity, widening or derivation.
+    Direct(u16),
+    /// Only as anything would, such as to the root class.
+    Loose(u16),
+    /// By boxing or by a conversion that a type declares.
+    Converted(u16),
+    /// What is known of the types does not settle it.
+    Maybe,
+    No,
+}
+
+impl Fit {
+    pub const EXACT: Self = Self::Direct(0);
+
+    fn compare(self, other: Self) -> Option<Ordering> {
+        match (self, other) {
+            (Self::Maybe, Self::Loose(_) | Self::Converted(_)) | (Self::Loose(_) | Self::Converted(_), Self::Maybe) => {
+                None
+            }
+            _ => Some(self.cmp(&other)),
+        }
+    }
+}
+
+/// A callee that can take the arguments.
+struct Viable<'a> {
+    callee: Callee<'a>,
+    /// For each argument, its parameter's type and its fit.
+    fits: SmallVec<[(Ty<'a>, Fit); 4]>,
+    receiver_fit: u8,
+    spreads: bool,
+}
+
+pub(super) type Callees<'a> = SmallVec<[Callee<'a>; 2]>;
+
+impl<'a> Evaluator<'a> {
+    pub fn parameters(&mut self, function: DeclRef) -> &'a [Parameter<'a>] {
+        self.memoised(
+            |memos| &mut memos.parameters,
+            function,
+            &[],
+            |ev| {
+                let (list, facts) = (ev.project.decl(function).list, ev.project.facts(function.file));
+                let parameters: SmallVec<[_; 4]> = (ev.items(function.file, list))
+                    .filter_map(|item| match ev.expr(item) {
+                        Expr::Parameter(name, value, passing) => Some(Parameter {
+                            name: facts.name_hash(name),
+                            ty: ev.type_of(item.sibling(value)),
+                            passing,
+                        }),
+                        _ => None,
+                    })
+                    .collect();
+                ev.arena.alloc_slice_copy(&parameters)
+            },
+        )
+    }
+
+    /// Whether `function` can be called with `count` arguments.
+    pub fn takes(&mut self, function: DeclRef, count: usize) -> bool {
+        let (list, mut required, mut most) = (self.project.decl(function).list, 0, 0usize);
+        for item in self.items(function.file, list) {
+            let passing = if let Expr::Parameter(_, _, passing) = self.expr(item) { passing } else { continue };
+            required += usize::from(!passing.intersects(Passing::OPTIONAL | Passing::VARIADIC));
+            most = if passing.contains(Passing::VARIADIC) { usize::MAX } else { most.saturating_add(1) };
+        }
+        (required..=most).contains(&count)
+    }
+
+    /// The best of `callees`, which all take this many arguments. Several are twins, or could not be told apart.
+    pub(super) fn best_of(&mut self, callees: &[Callee<'a>], arguments: &[Argument<'a>]) -> Callees<'a> {
+        if callees.len() > MAX_COMPARED {
+            return callees.into();
+        }
+        let mut viable: SmallVec<[Viable<'a>; 4]> =
+            callees.iter().filter_map(|&callee| self.try_callee(callee, arguments)).collect();
+        if self.rules.overloading == Overloading::FirstSignature {
+            viable.truncate(1);
+        }
+        if self.rules.overloading == Overloading::BestOfAll {
+            // Boxing is a last resort but one, and spreading arguments over an array the last.
+            let phase = |it: &Viable<'a>| (it.spreads, it.fits.iter().any(|(_, fit)| matches!(fit, Fit::Converted(_))));
+            let is_sure = |it: &&Viable<'a>| {
+                it.fits.iter().zip(arguments).all(|(fit, argument)| fit.1 != Fit::Maybe || argument.ty.is_opaque())
+            };
+            if let Some(earliest) = viable.iter().filter(is_sure).map(phase).min() {
+                viable.retain(|it| phase(it) <= earliest);
+            }
+        }
+        let mut best = Callees::new();
+        for (position, candidate) in viable.iter().enumerate() {
+            let others = viable.iter().enumerate().filter(|&(other, _)| other != position);
+            if !others.into_iter().any(|(other, rival)| self.beats(rival, candidate, other < position, arguments)) {
+                best.push(candidate.callee);
+            }
+        }
+        best
+    }
+
+    fn try_callee(&mut self, callee: Callee<'a>, arguments: &[Argument<'a>]) -> Option<Viable<'a>> {
+        let (parameters, decl) = (self.parameters(callee.decl), self.project.decl(callee.decl));
+        let receiver_fit = match (callee.receiver.is_const(), decl.is(Flags::CONST)) {
+            (true, false) if !decl.is(Flags::STATIC) => 2,
+            (false, true) => 1,
+            _ => 0,
+        };
+        let is_variadic = |parameter: &Parameter<'a>| parameter.passing.contains(Passing::VARIADIC);
+        let mut viable =
+            Viable { callee, fits: SmallVec::new(), receiver_fit, spreads: parameters.iter().any(is_variadic) };
+        let generics = self.own_generics(callee.decl);
+        if !callee.written.is_empty() && generics.is_empty() && self.rules.overloading == Overloading::BestOfNearest {
+            return None;
+        }
+        for (position, &argument) in arguments.iter().enumerate() {
+            let Some(mut parameter) = argument.parameter_in(parameters, position) else {
+                viable.fits.push((Ty::Unknown, Fit::Maybe));
+                continue;
+            };
+            parameter.ty = self.as_member_of(parameter.ty, callee.owner, callee.receiver);
+            if is_variadic(&parameter) && self.rules.erases_generics && arguments.len() == parameters.len() {
+                let whole = Parameter { ty: self.wrap(Ty::Array, parameter.ty), ..parameter };
+                if matches!(argument.ty, Ty::Array(_) | Ty::NULL) && self.policy.fit(self, argument, whole) != Fit::No {
+                    (parameter, viable.spreads) = (whole, false);
+                }
+            }
+            match self.policy.fit(self, argument, parameter) {
+                Fit::No => return None,
+                fit => viable.fits.push((parameter.ty, fit)),
+            }
+        }
+        Some(viable)
+    }
+
+    /// Whether `rival` is a better choice than `candidate`.
+    fn beats(
+        &mut self,
+        rival: &Viable<'a>,
+        candidate: &Viable<'a>,
+        is_nearer: bool,
+        arguments: &[Argument<'a>],
+    ) -> bool {
+        let (mut is_better, mut is_unsure) = (false, false);
+        for ((&(rival_ty, rival_fit), &(own_ty, own_fit)), argument) in
+            rival.fits.iter().zip(&candidate.fits).zip(arguments)
+        {
+            if rival_ty == own_ty && rival_fit == own_fit {
+                continue;
+            }
+            let by_specificity =
+                self.rules.overloading == Overloading::BestOfAll && rival_fit.max(own_fit) < Fit::Maybe;
+            let order = match rival_fit.compare(own_fit) {
+                Some(Ordering::Equal) if rival_fit == Fit::Maybe => None,
+                order if by_specificity || order == Some(Ordering::Equal) => {
+                    match (self.is_narrower(rival_ty, own_ty), self.is_narrower(own_ty, rival_ty)) {
+                        (true, false) => Some(Ordering::Less),
+                        (false, true) => Some(Ordering::Greater),
+                        _ => order,
+                    }
+                }
+                order => order,
+            };
+            match order {
+                Some(Ordering::Less) => is_better = true,
+                Some(Ordering::Greater) => return false,
+                Some(Ordering::Equal) => {}
+                None if self.may_be_same(rival_ty, own_ty) => {}
+                None if argument.ty.is_opaque() => is_unsure = true,
+                None => return false,
+            }
+        }
+        if is_better || is_unsure {
+            return is_better;
+        }
+        let is_generic =
+            |ev: &mut Self, it: &Viable<'a>| !ev.rules.erases_generics && !ev.own_generics(it.callee.decl).is_empty();
+        let rank = |ev: &mut Self, it: &Viable<'a>| (it.receiver_fit, it.spreads, is_generic(ev, it));
+        match rank(self, rival).cmp(&rank(self, candidate)) {
+            // With the same parameters, the nearer one overrides or hides the other.
+            Ordering::Equal => is_nearer && rival.callee.owner.class() != candidate.callee.owner.class(),
+            order => order == Ordering::Less,
+        }
+    }
+
+    /// Whether every value of `narrow` is one of `wide` too.
+    fn is_narrower(&mut self, narrow: Ty<'a>, wide: Ty<'a>) -> bool {
+        let wide = Parameter { name: 0, ty: wide, passing: Passing::empty() };
+        matches!(self.policy.fit(self, Argument::of(narrow), wide), Fit::Direct(_) | Fit::Loose(_))
+    }
+
+    /// Whether two written types could be one, as those of a declaration and its definition or override must be.
+    pub fn may_be_same(&mut self, first: Ty<'a>, second: Ty<'a>) -> bool {
+        let erases = self.rules.erases_generics;
+        let all_same = |ev: &mut Self| first.parts().iter().zip(second.parts()).all(|(&a, &b)| ev.may_be_same(a, b));
+        match (first, second) {
+            _ if first == second => true,
+            (Ty::Unknown, _) | (_, Ty::Unknown) => true,
+            (Ty::Parameter(_), Ty::Parameter(_)) if !erases => true,
+            (Ty::Parameter(parameter), other) | (other, Ty::Parameter(parameter)) if erases => {
+                let bound = self.erased(parameter, Ty::Unknown);
+                self.may_be_same(bound, other)
+            }
+            (Ty::Instance(a, _), Ty::Instance(b, _)) => a == b && (erases || all_same(self)),
+            (Ty::Library(a, _), Ty::Library(b, _)) => a == b && (erases || all_same(self)),
+            (Ty::Pointer(_) | Ty::Array(_), Ty::Pointer(_) | Ty::Array(_)) | (Ty::Const(_), Ty::Const(_)) => {
+                all_same(self)
+            }
+            (Ty::Signature(a), Ty::Signature(b)) => a.len() == b.len(),
+            _ => false,
+        }
+    }
+
+    /// Whether `first` has the parameters that `second` has as a member of `owner`.
+    pub fn has_same_parameters(&mut self, first: DeclRef, second: DeclRef, owner: Ty<'a>) -> bool {
+        let (first_row, second_row) = (self.project.decl(first), self.project.decl(second));
+        if first_row.is(Flags::CONST) != second_row.is(Flags::CONST)
+            || self.items(first.file, first_row.list).len() != self.items(second.file, second_row.list).len()
+        {
+            return false;
+        }
+        let by_reference = Passing::REFERENCE | Passing::TEMPORARY;
+        let (ours, theirs) = (self.parameters(first), self.parameters(second));
+        ours.iter().zip(theirs).all(|(ours, theirs)| {
+            let seen = self.as_member_of(theirs.ty, owner, Ty::Unknown);
+            ours.passing & by_reference == theirs.passing & by_reference
+                && (self.may_be_same(ours.ty.without_const(), seen.without_const())
+                    || self.rules.erases_generics && self.may_be_same(ours.ty, theirs.ty))
+        })
+    }
+}

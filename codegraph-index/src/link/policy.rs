@@ -1,0 +1,145 @@
+//! What a language tells the evaluator. Whatever its library does to types is not here, but in its prelude.
+
+use smallvec::smallvec;
+
+use super::{Argument, Evaluator, Fit, Mode, Module, Parameter, Ty, Value};
+use crate::{
+    facts::{Name, Protocol, Space},
+    project::{DeclRef, Decls, FileId},
+};
+
+/// How a call picks among functions of one name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Overloading {
+    /// The best fit among those of the first type that has the name.
+    BestOfNearest,
+    /// The best fit among all that the type has or inherits.
+    BestOfAll,
+    /// Overloads only describe one function; the first that fits gives the result.
+    FirstSignature,
+}
+
+/// The parts of a policy that are plain data.
+pub(crate) struct Rules {
+    /// What joins the parts of a qualified name.
+    pub separator: &'static str,
+    pub overloading: Overloading,
+    /// Whether a call finds only methods, and other uses of a name never do.
+    pub methods_apart: bool,
+    /// Whether only methods that are declared virtual can be overridden.
+    pub virtual_by_request: bool,
+    /// Whether the receiver in a method has the type of the object that the method was called on.
+    pub self_types: bool,
+    /// Whether type arguments that are left out are the parameters' bounds, and an unbounded one is the root class.
+    pub erases_generics: bool,
+    /// The class that every other derives from, as a builtin.
+    pub root_class: Option<Name<'static>>,
+    /// The method that calling an object runs.
+    pub call_method: Option<Name<'static>>,
+    /// The method that indexing an object runs.
+    pub index_method: Option<Name<'static>>,
+    /// The method that `->` runs until it reaches a pointer.
+    pub arrow_method: Option<Name<'static>>,
+    /// The methods that each protocol runs, each on the result of the one before.
+    pub protocols: &'static [(Protocol, &'static [Name<'static>])],
+}
+
+pub(crate) trait Policy: Sync {
+    fn rules(&self) -> &'static Rules;
+
+    /// What `name` means in a file or namespace scope, without going on to the enclosing one.
+    fn lookup_outside_types<'a>(
+        &self,
+        ev: &mut Evaluator<'a>,
+        scope: DeclRef,
+        name: Name<'a>,
+        mode: Mode,
+    ) -> Option<Value<'a>>;
+
+    /// What `name` means when no scope around `scope` has it.
+    fn lookup_missing<'a>(&self, _: &mut Evaluator<'a>, _scope: DeclRef, name: Name<'a>, mode: Mode) -> Value<'a> {
+        Ty::library(name, mode).into()
+    }
+
+    /// The member `name` of a namespace, as `from` sees it.
+    fn member_of_space<'a>(
+        &self,
+        _: &mut Evaluator<'a>,
+        _: Space,
+        name: Name<'a>,
+        mode: Mode,
+        _from: FileId,
+    ) -> Value<'a> {
+        Ty::library(name, mode).into()
+    }
+
+    /// The member `name` of a module, as `from` sees it.
+    fn member_of_module<'a>(&self, _: &mut Evaluator<'a>, _: &'a Module<'a>, _: Name<'a>, _from: FileId) -> Value<'a> {
+        Ty::Unknown.into()
+    }
+
+    /// A member that the class of `instance` does not declare, but that is defined for it elsewhere.
+    fn undeclared_member<'a>(
+        &self,
+        _: &mut Evaluator<'a>,
+        _instance: Ty<'a>,
+        _: Name<'a>,
+        _: Mode,
+    ) -> Option<Value<'a>> {
+        None
+    }
+
+    /// What an import in `from` means by `path`.
+    fn module<'a>(&self, _: &mut Evaluator<'a>, _from: FileId, _path: &'a str, _style: u32) -> Ty<'a> {
+        Ty::LIBRARY
+    }
+
+    /// The type or function of the language's own library with this name.
+    fn builtin<'a>(&self, ev: &mut Evaluator<'a>, name: Name<'a>) -> Value<'a>;
+
+    /// The definitions that `decl` announces; none if the project has none. Any other declaration is its own.
+    fn definitions(&self, _: &mut Evaluator<'_>, decl: DeclRef) -> Decls {
+        smallvec![decl]
+    }
+
+    /// The declaration that announces the definition `decl`, if one does.
+    fn declaration(&self, _: &mut Evaluator<'_>, _decl: DeclRef) -> Option<DeclRef> {
+        None
+    }
+
+    /// Whether two namesakes of one scope are one function, declared twice or defined for two configurations.
+    fn is_same_function(&self, _: &mut Evaluator<'_>, first: DeclRef, second: DeclRef) -> bool {
+        first == second
+    }
+
+    /// More functions that a call of the bare `name` may mean, given its arguments.
+    fn found_by_arguments<'a>(&self, _: &mut Evaluator<'a>, _: Name<'a>, _: &[Argument<'a>]) -> Option<Value<'a>> {
+        None
+    }
+
+    /// How well `argument` suits `parameter`.
+    fn fit<'a>(&self, ev: &mut Evaluator<'a>, argument: Argument<'a>, parameter: Parameter<'a>) -> Fit;
+
+    /// The result of a binary operator, given as the method that would overload it.
+    fn operator<'a>(&self, ev: &mut Evaluator<'a>, method: Name<'a>, left: Ty<'a>, right: Ty<'a>) -> Ty<'a>;
+
+    /// The type that `generic` with `arguments` stands for, if the language gives it a meaning of its own.
+    fn special_form<'a>(&self, _: &mut Evaluator<'a>, _generic: DeclRef, _arguments: &[Ty<'a>]) -> Option<Ty<'a>> {
+        None
+    }
+
+    /// What destructuring a value of `ty` binds at `position`, if that is not just an element.
+    fn part<'a>(&self, _: &mut Evaluator<'a>, _ty: Ty<'a>, _position: usize) -> Option<Ty<'a>> {
+        None
+    }
+
+    /// `ty` as a type argument.
+    fn boxed<'a>(&self, _: &mut Evaluator<'a>, ty: Ty<'a>) -> Ty<'a> {
+        ty
+    }
+
+    /// What stands before the names in the file at `path`, with its last separator.
+    fn qualifier_of_file(&self, _path: &str) -> String {
+        String::new()
+    }
+}

@@ -1,0 +1,204 @@
+//! The only way in which work on one file sees the others. Every question is recorded, misses too.
+
+use codegraph_core::NodeKey;
+use fixedbitset::FixedBitSet;
+use smallvec::SmallVec;
+
+use super::{DeclRef, FileId, Project, Read, Reads, file_name, shared_folders};
+use crate::{
+    facts::{Decl, DeclId, Expr, Facts, Name, Shelf},
+    languages::{self, Family},
+};
+
+pub(crate) type Decls = SmallVec<[DeclRef; 4]>;
+
+/// The project as one file sees it.
+pub(crate) struct Lookups<'p> {
+    project: &'p Project<'p>,
+    /// The file that is being worked on.
+    pub home: FileId,
+    pub family: Family,
+    reads: Reads,
+    read_files: FixedBitSet,
+    included: Option<FixedBitSet>,
+}
+
+impl<'p> Lookups<'p> {
+    pub fn new(project: &'p Project<'p>, home: FileId) -> Self {
+        let family = project.files[home.0 as usize].family;
+        let read_files = FixedBitSet::with_capacity(project.files.len());
+        Self { project, home, family, reads: Reads::default(), read_files, included: None }
+    }
+
+    pub fn into_reads(mut self) -> Reads {
+        self.read_files.ones().for_each(|file| self.reads.record(Read::file(self.project.files[file].path)));
+        self.reads
+    }
+
+    #[inline]
+    fn record_name(&mut self, file: FileId, hash: u64) {
+        if file != self.home && !self.is_prelude(file) {
+            self.read_files.insert(file.0 as usize);
+            self.reads.record(Read::name(hash));
+        }
+    }
+
+    /// The facts of `file`, to read the expressions and lists of a declaration that came from [`Self::decl`].
+    #[inline]
+    pub fn facts(&self, file: FileId) -> &'p Facts {
+        self.project.facts(file)
+    }
+
+    #[inline]
+    pub fn decl(&mut self, decl: DeclRef) -> Decl {
+        let facts = self.facts(decl.file);
+        let row = facts.decl(decl.id);
+        self.record_name(decl.file, facts.name_hash(row.name));
+        row
+    }
+
+    pub fn name(&mut self, decl: DeclRef) -> Name<'p> {
+        let name = self.decl(decl).name;
+        self.facts(decl.file).name(name)
+    }
+
+    /// The declaration around `decl`, unless it is a file.
+    pub fn parent(&mut self, decl: DeclRef) -> Option<DeclRef> {
+        let parent = self.decl(decl).parent;
+        (parent < decl.id).then(|| decl.sibling(parent))
+    }
+
+    /// What `parent` itself declares as `name`.
+    #[inline]
+    pub fn members(&mut self, parent: DeclRef, name: Name<'_>) -> Decls {
+        self.record_name(parent.file, name.hash);
+        self.facts(parent.file).members(parent.id, name).map(|id| parent.sibling(id)).collect()
+    }
+
+    /// All that `parent` declares, in order.
+    pub fn children(&mut self, parent: DeclRef) -> Vec<DeclRef> {
+        let facts = self.facts(parent.file);
+        self.record_name(parent.file, facts.children_key(parent.id));
+        facts.children(parent.id).into_iter().map(|id| parent.sibling(id)).collect()
+    }
+
+    /// Everything in the project that is filed as `name` on `shelf`, by path.
+    #[inline]
+    pub fn exported(&mut self, shelf: Shelf, name: Name<'_>) -> Decls {
+        self.exported_up_to(usize::MAX, shelf, name)
+    }
+
+    /// Like [`Self::exported`], but where there are more than `most` it returns only some number over `most`.
+    #[inline]
+    pub fn exported_up_to(&mut self, most: usize, shelf: Shelf, name: Name<'_>) -> Decls {
+        let (project, key) = (self.project, shelf.key(name));
+        self.reads.record(Read::export(key));
+        let stored = project
+            .stored_exports
+            .get(self.family, key)
+            .filter_map(|row| Some(project.stored_file(row)?.decl(row.decl)));
+        let fresh = project.fresh_exports.get(self.family, key).map(|row| FileId(row.file).decl(row.decl));
+        let mut found: Decls = stored.chain(fresh).take(most.saturating_add(1)).collect();
+        found.sort_unstable();
+        found
+    }
+
+    /// The file that describes this language's library.
+    pub fn prelude(&self) -> FileId {
+        FileId(self.project.files.len() as u32 + self.family as u32)
+    }
+
+    #[inline]
+    pub fn is_prelude(&self, file: FileId) -> bool {
+        file.0 as usize >= self.project.files.len()
+    }
+
+    /// What the prelude files as `name` on `shelf`.
+    pub fn in_prelude(&self, shelf: Shelf, name: Name<'_>) -> Decls {
+        let rows = languages::prelude(self.family as usize).exports.get(self.family, shelf.key(name));
+        rows.map(|row| self.prelude().decl(row.decl)).collect()
+    }
+
+    /// The path of `file`; empty for a prelude.
+    pub fn path(&self, file: FileId) -> &'p str {
+        self.project.file(file).map_or("", |file| file.path)
+    }
+
+    /// The key of the node that `decl` becomes, unless it is in a prelude.
+    pub fn node(&mut self, decl: DeclRef) -> Option<NodeKey> {
+        let file = self.project.file(decl.file)?.node;
+        Some(if decl.id == DeclId::FILE { file } else { file.symbol(self.decl(decl).identity) })
+    }
+
+    pub fn file_at(&mut self, path: &str) -> Option<FileId> {
+        self.reads.record(Read::path(path));
+        self.project.find(path)
+    }
+
+    pub fn has_folder(&mut self, folder: &str) -> bool {
+        self.reads.record(Read::path(folder));
+        self.project.has_folder(folder)
+    }
+
+    /// The folders, at any depth, with this name.
+    pub fn folders_named(&mut self, name: &str) -> &'p [String] {
+        self.reads.record(Read::path(name));
+        self.project.folders_named(name)
+    }
+
+    /// The files, in any folder, with this name.
+    pub fn files_named(&mut self, name: &str) -> &'p [FileId] {
+        self.reads.record(Read::path(name));
+        self.project.files_named(name)
+    }
+
+    /// Keeps those of `decls` whose files share the most folders with `file`.
+    pub fn keep_nearest(&self, decls: &mut Decls, file: FileId) {
+        if decls.len() > 1 {
+            let nearness = |decl: &DeclRef| (decl.file == file, shared_folders(self.path(decl.file), self.path(file)));
+            let best = decls.iter().map(nearness).max();
+            decls.retain(|decl| Some(nearness(decl)) == best);
+        }
+    }
+
+    /// The files that `file` includes by text, as `resolve` finds them.
+    ///
+    /// This is not recorded. Instead, a change to any file's includes redoes all that include it, however indirectly.
+    fn includes(&self, file: FileId, resolve: IncludeResolver) -> &'p [FileId] {
+        let Some(source) = self.project.file(file) else { return &[] };
+        source.includes.get_or_init(|| {
+            let (mut lookups, facts) = (Lookups::new(self.project, file), self.facts(file));
+            let targets =
+                lookups.members(file.root(), Name::INCLUDE).into_iter().map(|include| facts.decl(include.id).value);
+            let resolved = targets.filter_map(|target| match facts.expr(target) {
+                Expr::Module(path, style) => resolve(&mut lookups, file, facts.name(path).text(), style),
+                _ => None,
+            });
+            resolved.collect()
+        })
+    }
+
+    /// Whether `file` is the home file or is included by it, however indirectly.
+    #[inline]
+    pub fn is_included(&mut self, file: FileId, resolve: IncludeResolver) -> bool {
+        if self.included.is_none() {
+            let (mut seen, mut todo) = (FixedBitSet::with_capacity(self.project.files.len()), vec![self.home]);
+            seen.insert(self.home.0 as usize);
+            while let Some(next) = todo.pop() {
+                todo.extend(self.includes(next, resolve).iter().filter(|header| !seen.put(header.0 as usize)));
+            }
+            self.included = Some(seen);
+        }
+        self.included.as_ref().is_some_and(|included| included.contains(file.0 as usize))
+    }
+
+    /// Whether `file` itself includes `header`.
+    pub fn includes_directly(&mut self, file: FileId, header: FileId, resolve: IncludeResolver) -> bool {
+        self.record_name(file, Name::INCLUDE.hash);
+        self.reads.record(Read::path(file_name(self.path(header))));
+        self.includes(file, resolve).contains(&header)
+    }
+}
+
+/// Finds the file that an include means, given the includer and the path and style of its [`Expr::Module`].
+pub(crate) type IncludeResolver = fn(&mut Lookups<'_>, FileId, &str, u32) -> Option<FileId>;

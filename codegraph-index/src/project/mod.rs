@@ -1,0 +1,235 @@
+//! All files' facts at one moment, behind the one interface that records what is asked of them.
+
+mod exports;
+mod lookups;
+mod reads;
+
+use std::sync::{
+    OnceLock,
+    atomic::{AtomicBool, Ordering},
+};
+
+use codegraph_core::{NodeKey, column};
+pub(crate) use exports::{ExportIndex, ExportRow};
+pub(crate) use lookups::{Decls, Lookups};
+pub(crate) use reads::{Read, Reads, Spelled};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{
+    build::{FactCache, FactsKey},
+    facts::{DeclId, Facts, Name},
+    languages::{self, Family},
+};
+
+/// A file's rank by path. The ids past the last file stand for the preludes, one for each family.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct FileId(pub u32);
+
+/// A declaration of any file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct DeclRef {
+    pub file: FileId,
+    pub id: DeclId,
+}
+
+impl DeclRef {
+    /// Another declaration of the same file.
+    pub fn sibling(self, id: DeclId) -> Self {
+        Self { id, ..self }
+    }
+}
+
+impl FileId {
+    pub fn decl(self, id: DeclId) -> DeclRef {
+        DeclRef { file: self, id }
+    }
+
+    pub fn root(self) -> DeclRef {
+        self.decl(DeclId::FILE)
+    }
+}
+
+/// A file that has facts.
+pub(crate) struct SourceFile<'p> {
+    pub path: &'p str,
+    pub family: Family,
+    pub key: FactsKey,
+    node: NodeKey,
+    facts: OnceLock<Facts>,
+    includes: OnceLock<Box<[FileId]>>,
+}
+
+impl<'p> SourceFile<'p> {
+    /// A file whose facts are at hand, or else in the cache under `key`.
+    pub fn new(path: &'p str, family: Family, key: FactsKey, facts: Option<Facts>) -> Self {
+        let facts = facts.map_or_else(OnceLock::new, OnceLock::from);
+        Self { path, family, key, node: NodeKey::of_file(path), facts, includes: OnceLock::new() }
+    }
+}
+
+/// The facts of a whole tree. Those of unchanged files are loaded when first read.
+pub(crate) struct Project<'p> {
+    /// Sorted by path.
+    files: Vec<SourceFile<'p>>,
+    by_path: FxHashMap<&'p str, FileId>,
+    by_file_name: OnceLock<FxHashMap<u64, Vec<FileId>>>,
+    by_folder_name: OnceLock<FxHashMap<u64, Vec<String>>>,
+    cache: &'p dyn FactCache,
+    stored_exports: &'p ExportIndex,
+    /// For each file that `stored_exports` numbers, its id here, unless its facts have changed.
+    stored_files: Vec<Option<FileId>>,
+    /// The exports of all other files.
+    fresh_exports: ExportIndex,
+    lost_facts: AtomicBool,
+}
+
+impl<'p> Project<'p> {
+    /// `stored` gives the path and facts of each file that `stored_exports` numbers.
+    pub fn new(
+        files: Vec<SourceFile<'p>>,
+        cache: &'p dyn FactCache,
+        stored_exports: &'p ExportIndex,
+        stored: impl Iterator<Item = (&'p str, FactsKey)>,
+    ) -> Self {
+        let by_path: FxHashMap<_, _> = files.iter().map(|file| file.path).zip((0..).map(FileId)).collect();
+        let unchanged = |(path, key)| by_path.get(path).copied().filter(|id| files[id.0 as usize].key == key);
+        let stored_files: Vec<_> = stored.map(unchanged).collect();
+        let mut is_stored = vec![false; files.len()];
+        stored_files.iter().flatten().for_each(|id| is_stored[id.0 as usize] = true);
+        let mut project = Self {
+            files,
+            by_path,
+            by_file_name: OnceLock::new(),
+            by_folder_name: OnceLock::new(),
+            cache,
+            stored_exports,
+            stored_files,
+            fresh_exports: ExportIndex::default(),
+            lost_facts: AtomicBool::new(false),
+        };
+        let fresh = project.ids().filter(|id| !is_stored[id.0 as usize]);
+        project.fresh_exports = ExportIndex::new(fresh.flat_map(|id| project.export_rows(id)).collect());
+        project
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = FileId> + use<> {
+        (0..self.files.len() as u32).map(FileId)
+    }
+
+    pub fn file(&self, id: FileId) -> Option<&SourceFile<'p>> {
+        self.files.get(id.0 as usize)
+    }
+
+    pub fn find(&self, path: &str) -> Option<FileId> {
+        self.by_path.get(path).copied()
+    }
+
+    /// Whether any file lies under `folder`.
+    pub fn has_folder(&self, folder: &str) -> bool {
+        let prefix = format!("{folder}/");
+        let next = self.files.partition_point(|file| *file.path < *prefix);
+        self.files.get(next).is_some_and(|file| file.path.starts_with(&prefix))
+    }
+
+    #[inline]
+    pub fn facts(&self, id: FileId) -> &Facts {
+        match self.file(id) {
+            Some(file) => file.facts.get_or_init(|| {
+                load_facts(self.cache, &file.key).unwrap_or_else(|| {
+                    self.lost_facts.store(true, Ordering::Relaxed);
+                    Facts::default()
+                })
+            }),
+            None => &languages::prelude(id.0 as usize - self.files.len()).facts,
+        }
+    }
+
+    /// Whether the cache lacked facts that were read, which makes every result since worthless.
+    pub fn has_lost_facts(&self) -> bool {
+        self.lost_facts.load(Ordering::Relaxed)
+    }
+
+    /// One index of every file's exports, numbered by [`FileId`].
+    pub fn all_exports(&self) -> ExportIndex {
+        if self.stored_files.is_empty() {
+            return self.fresh_exports.clone();
+        }
+        let kept =
+            self.stored_exports.rows().filter_map(|row| Some(ExportRow { file: self.stored_file(row)?.0, ..row }));
+        ExportIndex::new(kept.chain(self.fresh_exports.rows()).collect())
+    }
+
+    fn stored_file(&self, row: ExportRow) -> Option<FileId> {
+        self.stored_files.get(row.file as usize).copied().flatten()
+    }
+
+    fn export_rows(&self, id: FileId) -> impl Iterator<Item = ExportRow> {
+        let family = self.files[id.0 as usize].family;
+        self.facts(id).exports().map(move |export| ExportRow::new(family, export, id.0))
+    }
+
+    fn folders_named(&self, name: &str) -> &[String] {
+        let by_name = self.by_folder_name.get_or_init(|| {
+            let (mut by_name, mut seen) = (FxHashMap::<_, Vec<_>>::default(), FxHashSet::default());
+            for file in &self.files {
+                let new = folders_up(folder(file.path)).take_while(|&path| seen.insert(path));
+                new.for_each(|path| by_name.entry(Name::new(file_name(path)).hash).or_default().push(path.into()));
+            }
+            by_name
+        });
+        by_name.get(&Name::new(name).hash).map_or(&[], Vec::as_slice)
+    }
+
+    fn files_named(&self, name: &str) -> &[FileId] {
+        let by_name = self.by_file_name.get_or_init(|| {
+            let mut by_name = FxHashMap::<_, Vec<_>>::default();
+            self.files
+                .iter()
+                .zip(self.ids())
+                .for_each(|(file, id)| by_name.entry(Name::new(file_name(file.path)).hash).or_default().push(id));
+            by_name
+        });
+        by_name.get(&Name::new(name).hash).map_or(&[], Vec::as_slice)
+    }
+}
+
+pub(crate) fn load_facts(cache: &dyn FactCache, key: &FactsKey) -> Option<Facts> {
+    column::decode(&cache.get(key)?).ok()
+}
+
+/// The last part of a path.
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// A path without its last part; empty at the root.
+pub(crate) fn folder(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// `folder`, and each one above it up to the root.
+pub(crate) fn folders_up(start: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(start), |&path| (!path.is_empty()).then(|| folder(path)))
+}
+
+/// `relative` as seen from `folder`, without `.` and `..`; nothing if it leaves the project.
+pub(crate) fn join(folder: &str, relative: &str) -> Option<String> {
+    let mut path = String::with_capacity(folder.len() + relative.len() + 16);
+    path.push_str(folder);
+    for part in relative.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
+        if part != ".." {
+            path.push_str(if path.is_empty() { "" } else { "/" });
+            path.push_str(part);
+        } else if path.is_empty() {
+            return None;
+        } else {
+            path.truncate(self::folder(&path).len());
+        }
+    }
+    Some(path)
+}
+
+/// How many leading folders two files' paths share.
+pub(crate) fn shared_folders(first: &str, second: &str) -> usize {
+    first.bytes().zip(second.bytes()).take_while(|(a, b)| a == b).filter(|&(byte, _)| byte == b'/').count()
+}

@@ -1,0 +1,93 @@
+//! What work on one file has asked of the others, so that a later change can tell whether to redo it.
+//!
+//! Reads are kept as short hashes. Two that collide cause needless work, never a stale result.
+
+use codegraph_core::column::Column;
+
+use crate::facts::{Name, mix};
+
+/// One thing that was asked, whether or not it was found.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Read(pub u32);
+
+impl Read {
+    /// Something was read from the file at `path`. With [`Self::name`] it says that the name may have been read there.
+    pub fn file(path: &str) -> Self {
+        Self(mix(Name::new(path).hash, 1) as u32)
+    }
+
+    /// A declaration with this name's hash was sought or read in some file.
+    pub fn name(hash: u64) -> Self {
+        Self(hash as u32)
+    }
+
+    /// The project-wide index was asked for this key.
+    pub fn export(key: u64) -> Self {
+        Self(key as u32)
+    }
+
+    /// It was asked whether a file or folder with this path, or with this as the last part of its path, exists.
+    pub fn path(path: &str) -> Self {
+        Self(mix(Name::new(path).hash, 2) as u32)
+    }
+}
+
+/// A set of reads under construction.
+pub(crate) struct Reads {
+    /// Catches nearly all repeats for the price of one comparison.
+    recent: Box<[u32; 1024]>,
+    all: Vec<u32>,
+}
+
+impl Default for Reads {
+    fn default() -> Self {
+        Self { recent: Box::new(std::array::from_fn(|slot| !(slot as u32))), all: Vec::with_capacity(512) }
+    }
+}
+
+impl Reads {
+    #[inline]
+    pub fn record(&mut self, Read(read): Read) {
+        let slot = &mut self.recent[read as usize % 1024];
+        if *slot != read {
+            *slot = read;
+            self.all.push(read);
+        }
+    }
+
+    /// The reads, sorted.
+    pub fn finish(mut self) -> Column<u32> {
+        self.all.sort_unstable();
+        self.all.dedup();
+        self.all.shrink_to_fit();
+        self.all.into()
+    }
+}
+
+/// A Bloom filter of the words that preprocessing looked up as macros.
+pub(crate) struct Spelled(Vec<u8>);
+
+impl Spelled {
+    /// Sized so that about one absent word in a hundred seems present.
+    pub fn for_text(size: usize) -> Self {
+        Self(vec![0; 32 + size / 24])
+    }
+
+    fn bits(hash: u64, bytes: usize) -> [(usize, u8); 2] {
+        [hash as u32, (hash >> 32) as u32]
+            .map(|half| (((u64::from(half) * bytes as u64) >> 32) as usize, 1 << (half % 8)))
+    }
+
+    #[inline]
+    pub fn insert(&mut self, name: Name<'_>) {
+        Self::bits(name.hash, self.0.len()).into_iter().for_each(|(byte, bit)| self.0[byte] |= bit);
+    }
+
+    pub fn may_contain(filter: &[u8], hash: u64) -> bool {
+        Self::bits(hash, filter.len()).iter().all(|&(byte, bit)| filter.get(byte).is_some_and(|bits| bits & bit != 0))
+    }
+
+    pub fn finish(self) -> Vec<u8> {
+        self.0
+    }
+}
