@@ -79,7 +79,7 @@ pub(crate) fn excerpt(line: &str, focus: &str, width: usize) -> String {
     let line = line.trim();
     let at = if line.len() > width { line.find(focus).unwrap_or(0) } else { 0 };
     let start = match at + focus.len() > width * 3 / 4 {
-        true => line.floor_char_boundary(at.saturating_sub(width / 3).min(line.len().saturating_sub(width))),
+        true => line.ceil_char_boundary(at.saturating_sub(width / 3).min(line.len().saturating_sub(width))),
         false => 0,
     };
     let end = line.floor_char_boundary(start + width);

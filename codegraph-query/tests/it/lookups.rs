@@ -1,0 +1,70 @@
+use codegraph_query::{ExportFormat, FindSymbol, IndexOptions, Info, Search};
+use serde_json::{Value, json};
+
+use crate::fixture::{Fixture, STORE};
+
+const CONFIG: &str = "
+=== config.py
+def parseConfigFile(): pass
+def parse_config(): pass
+def reparse(): pass
+class HTTPServer:
+    def parse(self): pass
+=== tests/test_config.py
+def parse_config(): pass
+";
+
+fn found(fixture: &Fixture, search: Search) -> Vec<String> {
+    fixture.ask(search).result.into_iter().map(|hit| hit.symbol.qualified_name).collect()
+}
+
+#[test]
+fn search_matches_words_and_puts_production_code_first() {
+    let fixture = Fixture::new(CONFIG);
+    assert_eq!(found(&fixture, Search::new("parse config file"))[0], "config.parseConfigFile");
+    assert_eq!(found(&fixture, Search::new("parse_config"))[..2], ["config.parse_config", "config.parseConfigFile"]);
+    assert_eq!(found(&fixture, Search::new("HTTPServer.parse"))[0], "config.HTTPServer.parse");
+    assert_eq!(found(&fixture, Search::new("server")), ["config.HTTPServer"]);
+    assert_eq!(found(&fixture, Search::new("?!")), [""; 0]);
+    let prefix = Search { prefix: Some("PARSEC".into()), ..Search::default() };
+    assert_eq!(found(&fixture, prefix), ["config.parseConfigFile"]);
+}
+
+#[test]
+fn definitions_are_listed_with_the_given_file_first() {
+    let fixture = Fixture::new(STORE);
+    let puts = fixture.ask(FindSymbol { file: Some("Fake".into()), ..FindSymbol::named("put") }).result;
+    assert_eq!(Vec::from_iter(puts.iter().map(|row| &row.selector)), ["FakeSink.put", "Disk.put", "Sink.put"]);
+    let save = fixture.ask(FindSymbol::named("save(String)")).result.remove(0);
+    assert_eq!((save.symbol.line, save.end_line, save.doc.as_str()), (6, 9, "Saves one text."));
+    assert_eq!(save.snippet.lines().nth(1), Some("        sink.put(text);"));
+}
+
+#[test]
+fn an_export_has_every_node_and_then_every_edge() {
+    let fixture = Fixture::new(STORE);
+    let mut out = Vec::new();
+    fixture.project.scope().unwrap().export(ExportFormat::Jsonl, &mut out).unwrap();
+    let rows = Vec::from_iter(str::from_utf8(&out).unwrap().lines().map(|line| line.parse::<Value>().unwrap()));
+    let info = fixture.ask(Info);
+    let (nodes, edges) = rows.split_at(info.num_nodes);
+    assert!(edges.len() == info.num_edges && edges.iter().all(|edge| edge["relation"].is_string()));
+
+    let flush = nodes.iter().find(|node| node["properties"]["qualified_name"] == "app.Disk.flush").unwrap();
+    assert_eq!((&flush["labels"], &flush["properties"]["src_start"]), (&json!(["Method", "Function"]), &json!(7)));
+    let call = edges.iter().find(|edge| edge["dest_node"] == flush["id"] && edge["relation"] == "CALLS").unwrap();
+    assert_eq!(call["properties"], json!({"pos": 6, "resolution": "exact"}));
+}
+
+#[test]
+fn indexing_reports_what_changed() {
+    let fixture = Fixture::new(CONFIG);
+    let first = fixture.project.index(&IndexOptions::default()).unwrap();
+    assert_eq!(
+        (first.mode, first.files_changed_total, first.graph.languages_detected),
+        ("full", 2, vec!["python".into()])
+    );
+    fixture.write("more.py", "x = 1");
+    let second = fixture.project.index(&IndexOptions::default()).unwrap();
+    assert_eq!((second.mode, second.files_changed), ("incremental", vec!["more.py".into()]));
+}

@@ -1,0 +1,8 @@
+//! Tests of the SDK, on small projects written as source.
+
+mod calls;
+mod fixture;
+mod limits;
+mod lookups;
+mod reach;
+mod selectors;
