@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::{
     Label,
     graph::Node,
+    select::without_generics,
     text::{by_name, excerpt},
 };
 
@@ -56,10 +57,11 @@ impl Symbol {
         shorten(self.label, &self.qualified_name, &self.name)
     }
 
-    /// Its short name with its parameters.
+    /// Its short name with its parameters, unless they would drown the line.
     pub(crate) fn title(&self) -> String {
-        match self.parameters.as_str() {
+        match without_generics(&self.parameters).as_str() {
             "" => self.short_name().into(),
+            long if long.len() > 64 || self.parameters.ends_with('…') => format!("{}(…)", self.short_name()),
             parameters => format!("{}({parameters})", self.short_name()),
         }
     }

@@ -51,7 +51,7 @@ pub struct Definition {
     pub end_line: u32,
     /// Its declaration on one line.
     pub signature: String,
-    /// The start of its documentation, on one line.
+    /// The first paragraph of its documentation, on one line.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub doc: String,
     /// Its first lines, from that of its name; empty when the indexed text is gone.
@@ -75,7 +75,12 @@ impl Query for FindSymbol {
                 selector,
                 end_line: node.end_line(),
                 signature: excerpt(node.signature(), "", 300),
-                doc: excerpt(&Vec::from_iter(node.doc().split_whitespace().take(100)).join(" "), "", 200),
+                doc: excerpt(
+                    &Vec::from_iter(node.doc().lines().take_while(|line| !line.trim().is_empty()).map(str::trim))
+                        .join(" "),
+                    "",
+                    200,
+                ),
                 snippet: snippet(&mut lines, node),
             }
         }))

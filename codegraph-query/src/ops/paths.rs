@@ -172,15 +172,29 @@ impl fmt::Display for Answer<Path, PathEnds> {
         let tests = if *include_tests { "" } else { " (tests left out)" };
         let count = format!("{}{}", if self.truncated { "at least " } else { "" }, counted(self.total, "path"));
         put!(f, "{} -> {}: {count}{tests}  [{}]", source.title(), dest.title(), self.branch)?;
+        // Paths share most of their hops, so those that were shown before are only named.
+        let mut shown = FxHashSet::default();
         for (Path { path }, number) in self.result.iter().zip(self.offset.saturating_add(1)..=usize::MAX) {
             put!(f, "Path {number}, {}", counted(path.len().saturating_sub(1), "step"))?;
-            for hop in path {
-                let (name, line) = (hop.symbol.short_name(), hop.call_line.unwrap_or(hop.symbol.line));
-                let (via, text) = (optional(" via ", hop.via.as_ref()), optional("  ", hop.call_text.as_ref()));
-                let mark = if hop.inferred { "  [inferred]" } else { "" };
-                put!(f, "  {name}{via}  {}:{line}{text}{mark}", hop.symbol.file)?;
+            let hops = Vec::from_iter(path.iter().map(|hop| (hop, !shown.insert((hop.symbol.id, hop.call_line)))));
+            for run in hops.chunk_by(|a, b| a.1 && b.1) {
+                match run {
+                    [(hop, false)] => put!(f, "  {hop}")?,
+                    _ => {
+                        put!(f, "  {}", Vec::from_iter(run.iter().map(|(hop, _)| hop.symbol.short_name())).join(" > "))?
+                    }
+                }
             }
         }
         self.write_end(f)
+    }
+}
+
+impl fmt::Display for Hop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, line) = (self.symbol.short_name(), self.call_line.unwrap_or(self.symbol.line));
+        let (via, text) = (optional(" via ", self.via.as_ref()), optional("  ", self.call_text.as_ref()));
+        let mark = if self.inferred { "  [inferred]" } else { "" };
+        write!(f, "{name}{via}  {}:{line}{text}{mark}", self.symbol.file)
     }
 }

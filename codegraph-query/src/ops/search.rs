@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::links::called_name;
 use crate::{
     Answer, Error, Label, Query, Scope, Symbol,
     answer::Paging,
@@ -110,9 +111,13 @@ fn rank(matches: Vec<(usize, Node<'_>)>) -> Vec<(Reverse<usize>, Node<'_>)> {
     let mut ranked =
         Vec::from_iter(matches.into_iter().map(|(score, node)| (Reverse(score * weight(node) / 100), node)));
     ranked.sort_unstable();
-    // A namespace has a node in each file that opens it.
+    // A namespace has a node in each file that opens it, and constructors would repeat their class.
     let mut modules = FxHashSet::default();
-    ranked.retain(|(_, node)| node.label() != Label::Module || modules.insert(node.qualified_name()));
+    ranked.retain(|&(_, node)| match node.label() {
+        Label::Module => modules.insert(node.qualified_name()),
+        Label::Constructor => node.name() != called_name(node),
+        _ => true,
+    });
 
     let best = ranked.len().min(RERANKED);
     for (Reverse(score), node) in &mut ranked[..best] {

@@ -111,11 +111,10 @@ fn selector_of(graph: &Graph, node: Node<'_>) -> String {
     }
     let short = short_name(node);
     let names = [short.into(), owned_name(qualified, name).into(), qualified.into(), format!("{path}::{short}")];
-    let with_parameters = |name: &str| {
-        (node.label().is_function() && node.parameters().len() <= 200).then(|| format!("{name}({})", node.parameters()))
-    };
-    let forms = names.iter().flat_map(|name: &String| [Some(name.clone()), with_parameters(name)]).flatten();
-    let mut forms = forms.chain([format!("{path}:{}", node.name_line())]);
+    let lists = [parameters::without_generics(node.parameters()), node.parameters().into()];
+    let lists = lists.iter().filter(|list| node.label().is_function() && list.len() <= 200);
+    let overloads = names.iter().flat_map(|name: &String| lists.clone().map(move |list| format!("{name}({list})")));
+    let mut forms = names.iter().cloned().chain(overloads).chain([format!("{path}:{}", node.name_line())]);
     forms.find(|form| lookup(graph, form) == [node]).unwrap_or_else(|| node.id().to_string())
 }
 
@@ -128,8 +127,11 @@ fn near<'g>(graph: &'g Graph, text: &str) -> Vec<Node<'g>> {
 
     let mut found = Vec::new();
     for node in graph.nodes() {
-        let (wanted_letters, wanted) = &wanted[usize::from(node.label() == Label::File)];
-        let (name, tolerance) = (node.name(), (wanted.len() / 3).min(2));
+        // `app.store` is how a Python program names `app/store.py`.
+        let file_name = (node.label() == Label::File).then(|| node.name());
+        let stem = file_name.and_then(|name| name.split('.').next()).filter(|stem| *stem == wanted[0].1);
+        let (wanted_letters, wanted) = &wanted[usize::from(file_name.is_some() && stem.is_none())];
+        let (name, tolerance) = (stem.unwrap_or(node.name()), (wanted.len() / 3).min(2));
         let is_unfinished =
             wanted.len() >= 3 && name.get(..wanted.len()).is_some_and(|start| start.eq_ignore_ascii_case(wanted));
         // An edit changes the length by one at most, and the set of letters by two.

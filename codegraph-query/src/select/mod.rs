@@ -7,6 +7,7 @@ use std::{borrow::Cow, fmt, path::Path};
 
 pub(crate) use miss::letters;
 pub use miss::{Candidate, NoMatch};
+pub(crate) use parameters::without_generics;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de};
 
@@ -188,6 +189,6 @@ pub(crate) fn owner(node: Node<'_>) -> &str {
 }
 
 fn segments(qualifier: &str) -> Vec<String> {
-    let plain = parameters::without_generics(qualifier);
+    let plain = without_generics(qualifier);
     plain.split(SEPARATORS).filter(|segment| !segment.is_empty()).map(Into::into).collect()
 }

@@ -48,7 +48,7 @@ fn words(list: &str) -> Vec<Vec<String>> {
     list.split(',').map(of_one).filter(|words| !words.is_empty()).collect()
 }
 
-pub(super) fn without_generics(text: &str) -> String {
+pub(crate) fn without_generics(text: &str) -> String {
     let mut depth = 0usize;
     let outside = |&c: &char| {
         depth = if c == '>' { depth.saturating_sub(1) } else { depth + usize::from(c == '<') };

@@ -26,6 +26,7 @@ fn search_matches_words_and_puts_production_code_first() {
     assert_eq!(found(&fixture, Search::new("HTTPServer.parse"))[0], "config.HTTPServer.parse");
     assert_eq!(found(&fixture, Search::new("server")), ["config.HTTPServer"]);
     assert_eq!(found(&fixture, Search::new("?!")), [""; 0]);
+    assert_eq!(found(&Fixture::new(STORE), Search::new("disk")), ["app.Disk", "src/main/java/app/Disk.java"]);
     let prefix = Search { prefix: Some("PARSEC".into()), ..Search::default() };
     assert_eq!(found(&fixture, prefix), ["config.parseConfigFile"]);
 }

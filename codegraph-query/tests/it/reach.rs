@@ -48,13 +48,15 @@ fn a_path_crosses_dispatch_and_leaves_tests_out() {
     fixture.check(
         paths.clone(),
         r#"
-Store.save(List<String>, int...) -> Disk.flush: 1 path (tests left out)  [_default]
+Store.save(List, int...) -> Disk.flush: 1 path (tests left out)  [_default]
 Path 1, 3 steps
   Store.save  src/main/java/app/Store.java:10  public void save(List<String> texts, int... flags) { save("many"); }
   Store.save  src/main/java/app/Store.java:7  sink.put(text);
   Disk.put via Sink.put  src/main/java/app/Disk.java:6  public void put(String text) { flush(); }
   Disk.flush  src/main/java/app/Disk.java:7"#,
     );
+    let both = fixture.ask(Paths { include_tests: Some(true), ..paths.clone() }).to_string();
+    assert!(both.contains("Path 2, 3 steps\n  Store.save > Store.save\n  FakeSink.put via Sink.put  "), "{both}");
     let first = fixture.ask(Paths { include_tests: Some(true), max_paths: Some(1), ..paths.clone() });
     assert_eq!((first.result.len(), first.truncated, first.next_offset), (1, true, Some(1)));
     let rest = fixture.ask(Paths { include_tests: Some(true), offset: Some(1), ..paths });

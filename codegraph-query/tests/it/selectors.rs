@@ -127,14 +127,16 @@ fn overloads_are_offered_and_never_merged() {
         "
 `save` matches 2 symbols; ask again with one of these  [_default]
   Store.save(String)  Method src/main/java/app/Store.java:6
-  Store.save(List<String>, int...)  Method src/main/java/app/Store.java:10",
+  Store.save(List, int...)  Method src/main/java/app/Store.java:10",
     );
 }
 
 #[test]
 fn a_miss_suggests_near_names() {
     let fixture = Fixture::new(STORE);
+    fixture.write("app/bill.py", "bill = 1");
     for (typo, nearest) in [
+        ("app.bill", "app/bill.py"),
         ("flsuh", "Disk.flush"),
         ("Store.flush", "Disk.flush"),
         ("FakeSink.putt", "FakeSink.put"),
