@@ -40,15 +40,18 @@ impl Bar {
             let style = ProgressStyle::with_template("{msg:8} {wide_bar} {pos}/{len} files");
             ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         });
-        bar.update(|state| {
-            state.set_len(total.max(done) as u64);
-            state.set_pos(done as u64);
-        });
         bar.set_message(match phase {
             Phase::Discover => "Listing",
             Phase::Extract => "Parsing",
             Phase::Link => "Linking",
             Phase::Store => "Writing",
         });
+        // A phase that counts nothing leaves the bar where it was.
+        if total > 0 {
+            bar.update(|state| {
+                state.set_len(total as u64);
+                state.set_pos(done as u64);
+            });
+        }
     }
 }

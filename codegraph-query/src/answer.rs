@@ -8,7 +8,7 @@ use crate::{Error, MAX_LIMIT, Scope, params::capped, text::put};
 
 /// What an answer may take when no `limit` was given, in bytes of text and of JSON.
 const TEXT_BUDGET: usize = 8_000;
-const JSON_BUDGET: usize = 15_000;
+const JSON_BUDGET: usize = 14_000;
 
 /// One page of rows, with what else the operation has to say in `about`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
