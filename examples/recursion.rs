@@ -1,5 +1,7 @@
 //! Finds functions that call each other, with petgraph: `cargo run --example recursion -- FOLDER`.
 
+use std::io::{Write, stdout};
+
 use codegraph_query::{
     Harmless, Project, Relation,
     graph::petgraph::{algo::kosaraju_scc, visit::EdgeFiltered},
@@ -13,7 +15,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let calls = EdgeFiltered::from_fn(graph, |edge| edge.relation == Relation::Calls);
     for group in kosaraju_scc(&calls).into_iter().filter(|group| group.len() > 1) {
         let names = Vec::from_iter(group.into_iter().map(|index| graph.node(index).qualified_name()));
-        println!("{}", Harmless(names.join(", ")));
+        writeln!(stdout(), "{}", Harmless(names.join(", ")))?;
     }
     Ok(())
 }

@@ -1,6 +1,9 @@
 //! Lists the test files that can reach a symbol or file: `cargo run --example tests_to_run -- FOLDER SYMBOL`.
 
-use std::collections::BTreeSet;
+use std::{
+    collections::BTreeSet,
+    io::{Write, stdout},
+};
 
 use codegraph_query::{Harmless, Impact, MAX_DEPTH, MAX_LIMIT, Project};
 
@@ -19,6 +22,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             break;
         }
     }
-    files.iter().for_each(|file| println!("{}", Harmless(file)));
+    files.iter().try_for_each(|file| writeln!(stdout(), "{}", Harmless(file)))?;
     Ok(())
 }
