@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    File, Graph, NodeIndex, NodeKey, Relation, Resolution, Segment,
+    Dispatch, File, Graph, NodeIndex, NodeKey, Segment,
     column::Column,
     layer::{Adjacency, EdgeRow, FileRow, Layer, NodeRow, Span, compare_names},
     segment::SegmentEdge,
@@ -45,13 +45,14 @@ fn copy(file: File<'_>) -> Segment {
     segment.text = layer.text.text(row.text as usize..row.text.saturating_add(row.text_length.into()) as usize).into();
     segment.nodes = layer.nodes.rows(row.nodes.range()).collect();
     segment.unresolved = layer.unresolved.rows(row.unresolved.range()).collect();
-    segment.edges = (layer.edges.rows(row.edges.range()))
-        .map(|edge| SegmentEdge {
+    segment.edges = (layer.edges.rows(row.edges.range()).zip(row.edges.start..))
+        .map(|(edge, position)| SegmentEdge {
             source: key(edge.source),
-            relation: Relation::from_code(edge.relation),
+            relation: edge.relation(),
             target: key(edge.target),
             line: edge.line,
-            resolution: Resolution::from_code(edge.resolution),
+            resolution: edge.resolution(),
+            dispatch: layer.dispatch(position, edge, |class| Some(key(class))),
         })
         .collect();
     segment
@@ -71,7 +72,7 @@ fn assemble(mut segments: Vec<Segment>, base: &Layer, hidden: Vec<u32>) -> Layer
             hidden.binary_search(&base.nodes.at(own as usize).file).is_err().then_some(own)
         })
     };
-    let edges: Vec<Vec<EdgeRow>> = segments.par_iter_mut().map(|segment| take_edges(segment, find)).collect();
+    let edges: Vec<Edges> = segments.par_iter_mut().map(|segment| take_edges(segment, find)).collect();
 
     let hidden_nodes = hidden.iter().flat_map(|&file| base.files.at(file as usize).nodes.range());
     let successors: Vec<[u32; 2]> = hidden_nodes
@@ -92,21 +93,37 @@ fn assemble(mut segments: Vec<Segment>, base: &Layer, hidden: Vec<u32>) -> Layer
     Layer { outgoing, incoming, nodes_by_key: by_key, collisions, nodes_by_name: by_name, unresolved_by_name, ..layer }
 }
 
-fn take_edges(segment: &mut Segment, find: impl Fn(NodeKey) -> Option<u32>) -> Vec<EdgeRow> {
+/// One file's edges, and the receivers of those that have one, in order.
+type Edges = (Vec<EdgeRow>, Vec<u32>);
+
+fn take_edges(segment: &mut Segment, find: impl Fn(NodeKey) -> Option<u32>) -> Edges {
     segment.compact();
-    let mut rows = Vec::with_capacity(segment.edges.len());
+    let (mut rows, mut receivers) = (Vec::with_capacity(segment.edges.len()), Vec::new());
     for run in std::mem::take(&mut segment.edges).chunk_by(|a, b| a.source == b.source) {
         let Some(source) = find(run[0].source) else { continue };
         rows.extend(run.iter().filter_map(|edge| {
-            let (relation, resolution) = (edge.relation as u8, edge.resolution as u8);
-            Some(EdgeRow { source, target: find(edge.target)?, line: edge.line, relation, resolution })
+            let target = find(edge.target)?;
+            let flag = match edge.dispatch {
+                Dispatch::Direct => EdgeRow::DIRECT,
+                Dispatch::Within(class) if let Some(class) = find(class) => {
+                    receivers.push(class);
+                    EdgeRow::WITHIN
+                }
+                _ => 0,
+            };
+            Some(EdgeRow {
+                source,
+                target,
+                line: edge.line,
+                kind: EdgeRow::kind(edge.relation, edge.resolution) | flag,
+            })
         }));
     }
-    rows
+    (rows, receivers)
 }
 
 /// The rows of a layer, without its indexes.
-fn concatenate(segments: Vec<Segment>, edges_by_file: Vec<Vec<EdgeRow>>, first_node: u32) -> Layer {
+fn concatenate(segments: Vec<Segment>, edges_by_file: Vec<Edges>, first_node: u32) -> Layer {
     fn append<T>(column: &mut Vec<T>, rows: impl IntoIterator<Item = T>) -> Span {
         let start = column.len() as u32;
         column.extend(rows);
@@ -116,12 +133,14 @@ fn concatenate(segments: Vec<Segment>, edges_by_file: Vec<Vec<EdgeRow>>, first_n
     let mut text = Vec::with_capacity(total(|segment| segment.text.len()));
     let mut nodes = Vec::with_capacity(total(|segment| segment.nodes.len()));
     let mut unresolved = Vec::with_capacity(total(|segment| segment.unresolved.len()));
-    let mut edges = Vec::with_capacity(edges_by_file.iter().map(Vec::len).sum());
-    let (mut files, mut file_text, mut third_party) = (Vec::new(), Vec::new(), Vec::new());
-    for ((segment, own_edges), file) in segments.into_iter().zip(edges_by_file).zip(0..) {
+    let mut edges = Vec::with_capacity(edges_by_file.iter().map(|(rows, _)| rows.len()).sum());
+    let (mut files, mut file_text, mut third_party, mut receivers) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for ((segment, (own_edges, own_receivers)), file) in segments.into_iter().zip(edges_by_file).zip(0..) {
         let own_nodes = append(&mut nodes, segment.nodes.iter().map(|&node| NodeRow { file, ..node }));
         let is_own = |node: u32| (own_nodes.start..own_nodes.end).contains(&node.wrapping_sub(first_node));
         let positioned = own_edges.iter().zip(edges.len() as u32..);
+        let narrowed = positioned.clone().filter(|(edge, _)| edge.kind & EdgeRow::WITHIN != 0);
+        receivers.extend(narrowed.zip(own_receivers).map(|((_, at), class)| [at, class]));
         third_party.extend(positioned.filter(|(edge, _)| !is_own(edge.source)).map(|(_, at)| at));
         files.push(FileRow {
             text: text.len() as u64,
@@ -144,6 +163,7 @@ fn concatenate(segments: Vec<Segment>, edges_by_file: Vec<Vec<EdgeRow>>, first_n
         text: text.into(),
         nodes: nodes.into(),
         edges: edges.into(),
+        receivers: receivers.into(),
         unresolved: unresolved.into(),
         third_party_edges: third_party.into(),
         ..Layer::default()

@@ -5,7 +5,7 @@ use std::{iter, ptr};
 use rustc_hash::FxHashSet;
 
 use crate::{
-    Direction, Edge, File, Node, NodeIndex, NodeKey, Relation, Resolution, SymbolId, UnresolvedCall,
+    Direction, Edge, File, Node, NodeIndex, NodeKey, SymbolId, UnresolvedCall,
     id::{edge_id, name_hash},
     layer::{Layer, compare_names},
 };
@@ -222,9 +222,10 @@ impl Graph {
         Some(Edge {
             source: self.current(row.source)?,
             target: self.current(row.target)?,
-            relation: Relation::from_code(row.relation),
+            relation: row.relation(),
             line: row.line,
-            resolution: Resolution::from_code(row.resolution),
+            resolution: row.resolution(),
+            dispatch: layer.dispatch(position, row, |class| self.current(class)),
         })
     }
 

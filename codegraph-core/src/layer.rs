@@ -5,7 +5,7 @@ use std::ops::Range;
 use bincode::{BorrowDecode, Encode};
 use bytemuck::{Pod, Zeroable};
 
-use crate::{ContentHash, column::Column};
+use crate::{ContentHash, Dispatch, Relation, Resolution, column::Column};
 
 /// A run of rows in some column.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -49,7 +49,13 @@ pub(crate) struct NodeRow {
     pub end_line: u32,
     pub lengths: [u16; 5],
     pub label: u8,
-    pub is_test: u8,
+    pub flags: u8,
+}
+
+impl NodeRow {
+    pub const TEST: u8 = 1;
+    pub const PUBLIC: u8 = 2;
+    pub const DECORATED: u8 = 4;
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -58,8 +64,26 @@ pub(crate) struct EdgeRow {
     pub source: u32,
     pub target: u32,
     pub line: u32,
-    pub relation: u8,
-    pub resolution: u8,
+    /// The relation in the low four bits, then the resolution in two, then one of the two flags.
+    pub kind: u8,
+}
+
+impl EdgeRow {
+    pub const DIRECT: u8 = 1 << 6;
+    /// It has an entry in `Layer::receivers`.
+    pub const WITHIN: u8 = 1 << 7;
+
+    pub fn kind(relation: Relation, resolution: Resolution) -> u8 {
+        relation as u8 | (resolution as u8) << 4
+    }
+
+    pub fn relation(self) -> Relation {
+        Relation::from_code(self.kind & 0xf)
+    }
+
+    pub fn resolution(self) -> Resolution {
+        Resolution::from_code(self.kind >> 4 & 3)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
@@ -99,6 +123,8 @@ pub struct Layer {
     pub(crate) text: Column<u8>,
     pub(crate) nodes: Column<NodeRow>,
     pub(crate) edges: Column<EdgeRow>,
+    /// Pairs of an edge and the type that its dispatch stays within, sorted.
+    pub(crate) receivers: Column<[u32; 2]>,
     pub(crate) unresolved: Column<UnresolvedRow>,
     pub(crate) outgoing: Adjacency,
     pub(crate) incoming: Adjacency,
@@ -150,6 +176,17 @@ impl Layer {
     #[inline]
     pub(crate) fn name_bytes(&self, node: u32) -> &[u8] {
         self.text.as_bytes().get(self.node_text(self.nodes.at(node as usize), 1..2)).unwrap_or_default()
+    }
+
+    /// The dispatch of the edge `row` at `position`, with `node` to turn an index into a type.
+    #[inline]
+    pub(crate) fn dispatch<N>(&self, position: u32, row: EdgeRow, node: impl FnOnce(u32) -> Option<N>) -> Dispatch<N> {
+        let receiver = || self.receivers.matching(position, |[edge, _]| edge).next().and_then(|[_, class]| node(class));
+        match row.kind & (EdgeRow::DIRECT | EdgeRow::WITHIN) {
+            EdgeRow::DIRECT => Dispatch::Direct,
+            EdgeRow::WITHIN => receiver().map_or(Dispatch::Open, Dispatch::Within),
+            _ => Dispatch::Open,
+        }
     }
 
     /// The positions in `edges` of those that `adjacency` lists for `node`, an index in the whole graph.

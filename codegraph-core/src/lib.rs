@@ -21,7 +21,7 @@ mod walk;
 pub use graph::Graph;
 pub use id::{NodeKey, SymbolId};
 pub use layer::Layer;
-pub use model::{ContentHash, Coverage, Label, Relation, Resolution};
+pub use model::{ContentHash, Coverage, Dispatch, Label, Relation, Resolution};
 pub use paths::{PathSearch, PathsEnd};
 pub use petgraph::{self, Direction};
 pub use segment::{NodeData, Segment};

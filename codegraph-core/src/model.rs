@@ -124,5 +124,16 @@ vocabulary! {
     }
 }
 
+/// Which overrides of its target a call can reach when it runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Dispatch<N> {
+    /// Any of them.
+    Open,
+    /// None: the call names its target's type, or `super`.
+    Direct,
+    /// Those that an object of this type, which inherits the target, can have.
+    Within(N),
+}
+
 /// Identifies the bytes that a file had when it was indexed.
 pub type ContentHash = [u8; 16];

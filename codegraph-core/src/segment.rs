@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::{
-    ContentHash, Coverage, Label, NodeKey, Relation, Resolution,
+    ContentHash, Coverage, Dispatch, Label, NodeKey, Relation, Resolution,
     id::name_hash,
     layer::{NodeRow, UnresolvedRow},
 };
@@ -33,6 +33,10 @@ pub struct NodeData<'a> {
     pub end_line: u32,
     /// Whether it is test code.
     pub is_test: bool,
+    /// Whether code outside the project may use it, by its language's rules.
+    pub is_public: bool,
+    /// Whether it has a decorator, annotation or attribute, through which a framework may find it.
+    pub is_decorated: bool,
 }
 
 impl<'a> NodeData<'a> {
@@ -50,6 +54,8 @@ impl<'a> NodeData<'a> {
             name_line: line,
             end_line: line,
             is_test: false,
+            is_public: false,
+            is_decorated: false,
         }
     }
 }
@@ -61,6 +67,7 @@ pub(crate) struct SegmentEdge {
     pub target: NodeKey,
     pub line: u32,
     pub resolution: Resolution,
+    pub dispatch: Dispatch<NodeKey>,
 }
 
 /// The nodes of one file, and the edges that were found by reading it.
@@ -118,7 +125,14 @@ impl Segment {
             end_line: node.end_line,
             lengths,
             label: node.label as u8,
-            is_test: node.is_test.into(),
+            flags: [
+                (node.is_test, NodeRow::TEST),
+                (node.is_public, NodeRow::PUBLIC),
+                (node.is_decorated, NodeRow::DECORATED),
+            ]
+            .map(|(holds, flag)| u8::from(holds) * flag)
+            .iter()
+            .sum(),
         });
         self.nodes.len() as u32 - 1
     }
@@ -132,7 +146,19 @@ impl Segment {
         line: u32,
         resolution: Resolution,
     ) {
-        self.edges.push(SegmentEdge { source, relation, target, line, resolution });
+        self.edges.push(SegmentEdge { source, relation, target, line, resolution, dispatch: Dispatch::Open });
+    }
+
+    /// Adds a `CALLS` edge. Calls of one target on one line that dispatch differently become one that is open.
+    pub fn add_call(
+        &mut self,
+        source: NodeKey,
+        target: NodeKey,
+        line: u32,
+        resolution: Resolution,
+        dispatch: Dispatch<NodeKey>,
+    ) {
+        self.edges.push(SegmentEdge { source, relation: Relation::Calls, target, line, resolution, dispatch });
     }
 
     /// Keeps a call whose target is not known. `caller` is a position that [`Self::add_node`] returned.
@@ -158,7 +184,14 @@ impl Segment {
     /// Drops repeats and spare capacity. Assembly does this too; calling it early lowers peak memory.
     pub fn compact(&mut self) {
         self.edges.sort_unstable();
-        self.edges.dedup_by_key(|edge| (edge.source, edge.relation, edge.target, edge.line));
+        self.edges.dedup_by(|repeat, kept| {
+            let is_same = (repeat.source, repeat.relation, repeat.target, repeat.line)
+                == (kept.source, kept.relation, kept.target, kept.line);
+            if is_same && repeat.dispatch != kept.dispatch {
+                kept.dispatch = Dispatch::Open;
+            }
+            is_same
+        });
         self.unresolved.sort_unstable();
         self.unresolved.dedup();
         self.unresolved_names = FxHashMap::default();

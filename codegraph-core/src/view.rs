@@ -3,7 +3,7 @@
 use std::{cmp::Ordering, fmt, ptr};
 
 use crate::{
-    ContentHash, Coverage, Direction, Graph, Label, NodeKey, Relation, Resolution, SymbolId,
+    ContentHash, Coverage, Direction, Dispatch, Graph, Label, NodeKey, Relation, Resolution, SymbolId,
     layer::{FileRow, Layer, NodeRow, UnresolvedRow},
 };
 
@@ -165,7 +165,17 @@ impl<'g> Node<'g> {
 
     /// Whether it is test code.
     pub fn is_test(self) -> bool {
-        self.row().is_test != 0
+        self.row().flags & NodeRow::TEST != 0
+    }
+
+    /// Whether code outside the project may use it, by its language's rules.
+    pub fn is_public(self) -> bool {
+        self.row().flags & NodeRow::PUBLIC != 0
+    }
+
+    /// Whether it has a decorator, annotation or attribute, through which a framework may find it.
+    pub fn is_decorated(self) -> bool {
+        self.row().flags & NodeRow::DECORATED != 0
     }
 
     /// The file that it stands in.
@@ -242,6 +252,8 @@ pub struct Edge<'g> {
     pub line: u32,
     /// How the target was found.
     pub resolution: Resolution,
+    /// Which overrides of the target it can reach.
+    pub dispatch: Dispatch<Node<'g>>,
 }
 
 impl<'g> Edge<'g> {

@@ -286,6 +286,10 @@ fn tables(facts: &Facts, shares_globals: bool) -> (Vec<MemberRow>, Vec<Export>) 
             continue;
         }
         let mut parent = decl.parent;
+        // Unless it is named after its class, a constructor can be called by name too.
+        if decl.kind() == DeclKind::Constructor && { decl.name } != { facts.decl(parent).name } {
+            members.push(MemberRow { parent, name_hash: facts.name_hash(decl.name) as u32, decl: id });
+        }
         let container = loop {
             members.push(MemberRow { parent, name_hash: name.hash as u32, decl: id });
             let container = facts.decl(parent);

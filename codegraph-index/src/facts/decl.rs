@@ -57,6 +57,9 @@ bitflags::bitflags! {
         const SHAPING = 1 << 13;
         /// A macro that may have to be expanded, depending on where it stands and on other macros.
         const EXPANDABLE = 1 << 14;
+        /// Code outside the project may not use it.
+        const RESTRICTED = 1 << 15;
+        const DECORATED = 1 << 16;
     }
 }
 

@@ -117,7 +117,8 @@ impl Facts {
     pub fn members(&self, parent: DeclId, name: Name<'_>) -> impl Iterator<Item = DeclId> + use<'_> {
         let hash = name.hash;
         let rows = self.members.matching((parent, hash as u32), |row| (row.parent, row.name_hash));
-        rows.map(|row| row.decl).filter(move |&id| self.lookup_name(self.decl(id)).hash == hash)
+        let is_named = move |decl: Decl| self.name_hash(decl.name) == hash || self.lookup_name(decl).hash == hash;
+        rows.map(|row| row.decl).filter(move |&id| is_named(self.decl(id)))
     }
 
     /// All that `parent` declares, in order.

@@ -3,7 +3,9 @@
 use codegraph_core::Resolution;
 use smallvec::SmallVec;
 
-use super::{Argument, Callee, Evaluator, ExprRef, Mode, Overloading, Ty, Value, evaluator::Types, overloads::Callees};
+use super::{
+    Argument, Callee, Evaluator, ExprRef, Mode, Overloading, Traits, Ty, Value, evaluator::Types, overloads::Callees,
+};
 use crate::{
     facts::{DeclKind, Expr, Flags, ListId, Name, Shelf},
     project::{DeclRef, Decls},
@@ -18,7 +20,7 @@ pub(super) struct Call<'a> {
     /// Whether it may reach something in the project that could not be told.
     pub is_unresolved: bool,
     /// The functions whose signatures tell its result and what it expects.
-    callees: &'a [Callee<'a>],
+    pub callees: &'a [Callee<'a>],
     /// Its result where there are no callees, or the type that it constructs.
     result: Option<Ty<'a>>,
 }
@@ -48,8 +50,9 @@ impl<'a> Evaluator<'a> {
                 let call = match ev.expr(at) {
                     Expr::Call(callee, list) => ev.call_written(at.sibling(callee), Arguments::Written(at, list)),
                     Expr::Construct(ty, list) => {
+                        // A C++ initialiser names a base or a member, so it may be given a type's type.
                         let ty = ev.denote(at.sibling(ty));
-                        ev.construct(ty, Arguments::Written(at, list))
+                        ev.construct(if let Ty::Type(&base) = ty { base } else { ty }, Arguments::Written(at, list))
                     }
                     _ => Call::UNRESOLVED,
                 };
@@ -148,7 +151,9 @@ impl<'a> Evaluator<'a> {
         if overloading == Overloading::FirstSignature && !all.iter().any(|callee| is_signature(self, callee)) {
             // Without signatures, namesakes are twins under some condition.
             callees = all.into();
-        } else if callees.len() > 1 && !self.are_twins(&callees) {
+        } else if callees.len() > 1
+            && (callees.iter().any(|other| other.owner != callees[0].owner) || !self.are_twins(&callees))
+        {
             let given = self.arguments(arguments);
             // If none seems to fit, the fault is more likely in what is known of the types than in the code.
             callees = Some(self.best_of(&callees, &given)).filter(|best| !best.is_empty()).unwrap_or(callees);
@@ -179,12 +184,11 @@ impl<'a> Evaluator<'a> {
     /// Whether `callees` are one function, declared more than once or defined for several configurations.
     fn are_twins(&mut self, callees: &[Callee<'a>]) -> bool {
         let Some((first, rest)) = callees.split_first() else { return false };
-        rest.iter()
-            .all(|other| other.owner == first.owner && self.policy.is_same_function(self, first.decl, other.decl))
+        rest.iter().all(|other| self.policy.is_same_function(self, first.decl, other.decl))
     }
 
     fn construct(&mut self, ty: Ty<'a>, arguments: Arguments<'_, 'a>) -> Call<'a> {
-        let instance = if self.rules.self_types { self.upper_bound(ty) } else { ty.without_const() };
+        let instance = if self.rules.has(Traits::SELF_TYPES) { self.upper_bound(ty) } else { ty.without_const() };
         if let Ty::Union(members) = instance {
             let calls: SmallVec<[Call<'a>; 4]> =
                 members.iter().map(|&member| self.construct(member, arguments)).collect();
@@ -194,7 +198,7 @@ impl<'a> Evaluator<'a> {
             return Call { is_unresolved: ty == Ty::Unknown, ..Call::giving(ty) };
         };
         let own = self.project.members(class, Name::CONSTRUCTOR);
-        let constructors = match own.is_empty() && self.rules.self_types {
+        let constructors = match own.is_empty() && self.rules.has(Traits::INHERITED_CONSTRUCTORS) {
             true => self.member_of_class(instance, ty, Name::CONSTRUCTOR, Mode::Call),
             false => self.meaning(&own, instance, instance, Mode::Call),
         };

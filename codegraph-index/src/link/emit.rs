@@ -1,7 +1,7 @@
 //! Turns the sites of a file into edges.
 
 use bumpalo::Bump;
-use codegraph_core::{Coverage, NodeKey, Relation, Resolution, Segment};
+use codegraph_core::{Coverage, Dispatch, NodeKey, Relation, Resolution, Segment};
 use rustc_hash::FxHashSet;
 
 use super::{
@@ -26,7 +26,7 @@ pub(crate) fn link_file(
 ) -> Reads {
     let mut ev = Evaluator::new(Lookups::new(project, file), arena, policy);
     let (facts, placed) = (project.facts(file), add_nodes(&mut ev, segment));
-    let mut linker = Linker { ev, facts, file, placed, segment, once: FxHashSet::default() };
+    let mut linker = Linker { ev, facts, file, placed, segment, once: FxHashSet::default(), dispatch: Dispatch::Open };
     facts.sites().for_each(|site| linker.link_site(site));
     facts.decls().filter(|(_, decl)| decl.kind() == DeclKind::Function).for_each(|(id, _)| linker.link_overrides(id));
     let Linker { ev, .. } = linker;
@@ -49,6 +49,8 @@ struct Linker<'a, 's> {
     segment: &'s mut Segment,
     /// The edges so far that stand once for each pair of nodes.
     once: FxHashSet<(NodeKey, Relation, NodeKey)>,
+    /// That of the call in hand.
+    dispatch: Dispatch<NodeKey>,
 }
 
 impl<'a> Linker<'a, '_> {
@@ -81,7 +83,9 @@ impl<'a> Linker<'a, '_> {
         let resolution = if is_one_place { resolution } else { Resolution::Inferred };
         for &definition in definitions.iter().filter(|_| definitions.len() <= MAX_TWINS) {
             let Some(key) = self.ev.project.node(definition) else { continue };
-            if relation == Relation::Calls || key != source.key && self.once.insert((source.key, relation, key)) {
+            if relation == Relation::Calls {
+                self.segment.add_call(source.key, key, line, resolution, self.dispatch);
+            } else if key != source.key && self.once.insert((source.key, relation, key)) {
                 self.segment.add_edge(source.key, relation, key, line, resolution);
             }
         }
@@ -90,6 +94,7 @@ impl<'a> Linker<'a, '_> {
 
     fn link_site(&mut self, site: Site) {
         self.ev.start_site();
+        self.dispatch = Dispatch::Open;
         let at = ExprRef { file: self.file, id: site.expr };
         match site.role {
             Role::Call => self.link_call(site, at),
@@ -103,6 +108,7 @@ impl<'a> Linker<'a, '_> {
         let (caller, call) = (self.caller(site.owner)?, self.ev.call(at));
         let mut is_unresolved = call.is_unresolved;
         for &target in call.targets {
+            self.dispatch = self.ev.dispatch(at, target);
             is_unresolved |= !self.add(caller, Relation::Calls, target, site.line, call.resolution);
         }
         if let Expr::Call(callee, _) = self.ev.expr(at) {

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Argument, Callee, Evaluator, ExprRef, Mode, Ty, Value, evaluator::Types};
+use super::{Argument, Callee, Evaluator, ExprRef, Mode, Traits, Ty, Value, evaluator::Types};
 use crate::{
     facts::{DeclKind, Expr, Flags, Name, Passing},
     project::DeclRef,
@@ -38,14 +38,14 @@ impl<'a> Evaluator<'a> {
             &[],
             |ev| {
                 let mut generics = Vec::new();
-                if !ev.rules.self_types
+                if ev.rules.has(Traits::INNER_CLASSES)
                     && !ev.project.decl(class).is(Flags::STATIC)
                     && ev.project.decl(class).kind().is_class()
                 {
                     generics.extend(ev.class_of(class).map_or(&[][..], |outer| ev.generics(outer)));
                 }
                 generics.extend(ev.own_generics(class));
-                if generics.is_empty() && ev.rules.self_types {
+                if generics.is_empty() && ev.rules.has(Traits::FREE_TYPE_VARIABLES) {
                     // Type variables that are declared apart belong to each class that passes them to a base.
                     let mut bases = ev.bases(class);
                     bases.sort_by_cached_key(|base| {
@@ -78,7 +78,7 @@ impl<'a> Evaluator<'a> {
     /// What `parameter` is when no argument is given for it.
     pub(super) fn erased(&mut self, parameter: DeclRef, owner: Ty<'a>) -> Ty<'a> {
         let decl = self.project.decl(parameter);
-        if self.rules.erases_generics {
+        if self.rules.has(Traits::ERASED_GENERICS) {
             return match self.bases(parameter).first() {
                 Some(&Ty::Instance(bound, _)) => Ty::Instance(bound, &[]),
                 Some(&library @ Ty::Library(..)) => library,
@@ -125,7 +125,7 @@ impl<'a> Evaluator<'a> {
             }
             Ty::Type(&Ty::Instance(class, outer)) => {
                 let applied = self.policy.special_form(self, class, arguments).unwrap_or_else(|| {
-                    let inherited = match self.rules.self_types {
+                    let inherited = match self.rules.has(Traits::FREE_TYPE_VARIABLES) {
                         true => 0,
                         false => self.generics(class).len().saturating_sub(self.own_generics(class).len()),
                     };
@@ -154,7 +154,7 @@ impl<'a> Evaluator<'a> {
         let is_constructor = self.project.decl(callee.decl).kind() == DeclKind::Constructor;
         let infers_class = is_constructor && callee.owner.parts().len() < of_class.len();
         let mut bindings: Bindings<'a> = open.iter().copied().zip(callee.written.iter().copied()).collect();
-        if self.rules.self_types {
+        if self.rules.has(Traits::FREE_TYPE_VARIABLES) {
             collect_parameters(ty, &mut open);
             open.retain(|&it| !of_class.contains(&it) && self.project.decl(it).kind() == DeclKind::TypeParameter);
         }
@@ -167,7 +167,8 @@ impl<'a> Evaluator<'a> {
             let (arguments, parameters) = (arguments(self), self.parameters(callee.decl));
             for (position, argument) in arguments.iter().enumerate() {
                 let Some(parameter) = argument.parameter_in(parameters, position) else { continue };
-                let is_whole_array = parameter.passing.contains(Passing::VARIADIC) && self.rules.erases_generics;
+                let is_whole_array =
+                    parameter.passing.contains(Passing::VARIADIC) && self.rules.has(Traits::VARIADIC_ARRAYS);
                 let given = match argument.ty {
                     Ty::Array(&element) if is_whole_array && arguments.len() == parameters.len() => element,
                     other => other,
@@ -218,7 +219,7 @@ impl<'a> Evaluator<'a> {
         match ty.without_const() {
             Ty::Signature(types) | Ty::Pointer(&Ty::Signature(types)) => Some(types),
             Ty::Union(members) => members.iter().find_map(|&member| self.signature(member)),
-            instance @ Ty::Instance(class, _) if self.rules.methods_apart => {
+            instance @ Ty::Instance(class, _) if self.rules.has(Traits::FUNCTIONAL_INTERFACES) => {
                 let method =
                     self.memoised(|memos| &mut memos.signatures, class, None, |ev| ev.only_abstract_method(class))?;
                 let owner = self.as_member_of(method.owner, instance, Ty::Unknown);

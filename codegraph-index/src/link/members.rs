@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Callee, Evaluator, Mode, Overloading, Ty, Value};
+use super::{Callee, Evaluator, Mode, Overloading, Traits, Ty, Value};
 use crate::{
     facts::{DeclKind, Flags, Name},
     project::{DeclRef, FileId},
@@ -52,7 +52,7 @@ impl<'a> Evaluator<'a> {
                     .iter()
                     .map(|&ancestor| self.as_member_of(ancestor, base, Ty::Unknown))
                     .collect(),
-                Ty::Parameter(bound) if self.rules.erases_generics => self.lineage(bound).to_vec(),
+                Ty::Parameter(bound) if self.rules.has(Traits::ERASED_GENERICS) => self.lineage(bound).to_vec(),
                 Ty::Library(..) => vec![base],
                 _ => vec![Ty::Unknown],
             });
@@ -106,7 +106,9 @@ impl<'a> Evaluator<'a> {
         match ty.without_const() {
             Ty::Parameter(decl) => match self.project.decl(decl) {
                 class if class.kind().is_class() => self.own_type(decl),
-                parameter if self.rules.erases_generics || self.items(decl.file, parameter.list).len() > 0 => {
+                parameter
+                    if self.rules.has(Traits::ERASED_GENERICS) || self.items(decl.file, parameter.list).len() > 0 =>
+                {
                     Ty::Instance(decl, &[])
                 }
                 _ => Ty::Unknown,
@@ -193,7 +195,7 @@ impl<'a> Evaluator<'a> {
         for &ancestor in ancestors {
             let Some(parent) = ancestor.class().filter(|_| !is_settled) else { continue };
             let declares = !self.project.members(parent, name).is_empty();
-            if !declares && (self.rules.self_types || self.rules.methods_apart || self.project.name(parent) != name) {
+            if !(declares || self.rules.has(Traits::INJECTED_CLASS_NAMES) && self.project.name(parent) == name) {
                 continue;
             }
             let owner = self.as_member_of(ancestor, instance, Ty::Unknown);
@@ -218,7 +220,8 @@ impl<'a> Evaluator<'a> {
             let row = ev.project.decl(decl);
             row.kind() == DeclKind::Variable && !row.is(Flags::EXPLICIT) && matches!(value.ty, Ty::Unknown | Ty::NULL)
         };
-        !(gathers || self.rules.self_types && value.decl.is_some_and(|decl| is_untyped_field(self, decl)))
+        !(gathers
+            || self.rules.has(Traits::ASSIGNED_FIELDS) && value.decl.is_some_and(|decl| is_untyped_field(self, decl)))
     }
 
     fn own_member(
@@ -231,12 +234,12 @@ impl<'a> Evaluator<'a> {
     ) -> Option<Value<'a>> {
         let class = owner.class()?;
         let mut decls = self.project.members(class, name);
-        if inherited && self.rules.methods_apart {
+        if inherited && self.rules.has(Traits::UNINHERITED_PRIVATES) {
             decls.retain(|&mut decl| !self.project.decl(decl).is(Flags::PRIVATE));
         }
         let found = if decls.is_empty() { None } else { self.meaning(&decls, owner, receiver, mode) };
         // In C++ a class is a member of itself, with its template arguments.
-        let has_own_name = !self.rules.self_types && !self.rules.methods_apart;
+        let has_own_name = self.rules.has(Traits::INJECTED_CLASS_NAMES);
         found.or_else(|| {
             (has_own_name && self.project.name(class) == name)
                 .then(|| Value { ty: self.type_value(owner), decl: Some(class) })

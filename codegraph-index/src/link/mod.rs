@@ -20,5 +20,5 @@ mod types;
 pub(crate) use emit::link_file;
 pub(crate) use evaluator::{Evaluator, ExprRef, Mode, Value};
 pub(crate) use overloads::{Argument, Fit, Parameter};
-pub(crate) use policy::{Overloading, Policy, Rules};
+pub(crate) use policy::{Overloading, Policy, Rules, Traits};
 pub(crate) use types::{Callee, Module, Ty};

@@ -32,12 +32,16 @@ pub(super) fn add_nodes(ev: &mut Evaluator<'_>, segment: &mut Segment) -> Vec<Op
         ev.start_site();
         let Some((label, key)) = label(ev, file.decl(id), decl).zip(ev.project.node(file.decl(id))) else { continue };
         let mut text = facts.text(decl);
-        if text.doc.is_empty()
-            && decl.kind().is_function()
-            && let Some(announced) = ev.policy.declaration(ev, file.decl(id))
-        {
-            text.doc = ev.project.facts(announced.file).text(ev.project.decl(announced)).doc;
+        let declaration = if label.is_function() { ev.policy.declaration(ev, file.decl(id)) } else { None };
+        let announced =
+            declaration.map(|declaration| (ev.project.facts(declaration.file), ev.project.decl(declaration)));
+        if let Some((facts, announced)) = announced.filter(|_| text.doc.is_empty()) {
+            text.doc = facts.text(announced).doc;
         }
+        let hides = |around: Decl| around.is(Flags::RESTRICTED) || around.kind().is_function();
+        let is_restricted = decl.is(Flags::RESTRICTED)
+            || announced.is_some_and(|(_, announced)| announced.is(Flags::RESTRICTED))
+            || outwards(facts, decl.parent).any(|around| hides(facts.decl(around)));
         if label == Label::Macro {
             text.signature = &text.signature[..text.signature.floor_char_boundary(MAX_MACRO_SIGNATURE)];
         }
@@ -60,6 +64,8 @@ pub(super) fn add_nodes(ev: &mut Evaluator<'_>, segment: &mut Segment) -> Vec<Op
             start_line: decl.start_line,
             name_line: decl.name_line,
             end_line: decl.end_line,
+            is_public: !is_restricted && ev.policy.is_public(ev, file.decl(id), declaration),
+            is_decorated: decl.is(Flags::DECORATED),
             is_test: in_tests || outwards(facts, id).any(|around| facts.decl(around).is(Flags::TEST)),
         });
         placed[id.0 as usize] = Some(Placed { key, position });

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use smallvec::SmallVec;
 
-use super::{Callee, Evaluator, Overloading, Ty};
+use super::{Callee, Evaluator, Overloading, Traits, Ty};
 use crate::{
     facts::{Expr, Flags, Passing},
     project::DeclRef,
@@ -167,7 +167,8 @@ impl<'a> Evaluator<'a> {
                 continue;
             };
             parameter.ty = self.as_member_of(parameter.ty, callee.owner, callee.receiver);
-            if is_variadic(&parameter) && self.rules.erases_generics && arguments.len() == parameters.len() {
+            if is_variadic(&parameter) && self.rules.has(Traits::VARIADIC_ARRAYS) && arguments.len() == parameters.len()
+            {
                 let whole = Parameter { ty: self.wrap(Ty::Array, parameter.ty), ..parameter };
                 if matches!(argument.ty, Ty::Array(_) | Ty::NULL) && self.policy.fit(self, argument, whole) != Fit::No {
                     (parameter, viable.spreads) = (whole, false);
@@ -221,14 +222,24 @@ impl<'a> Evaluator<'a> {
         if is_better || is_unsure {
             return is_better;
         }
-        let is_generic =
-            |ev: &mut Self, it: &Viable<'a>| !ev.rules.erases_generics && !ev.own_generics(it.callee.decl).is_empty();
+        let is_generic = |ev: &mut Self, it: &Viable<'a>| {
+            !ev.rules.has(Traits::ERASED_GENERICS) && !ev.own_generics(it.callee.decl).is_empty()
+        };
         let rank = |ev: &mut Self, it: &Viable<'a>| (it.receiver_fit, it.spreads, is_generic(ev, it));
         match rank(self, rival).cmp(&rank(self, candidate)) {
-            // With the same parameters, the nearer one overrides or hides the other.
-            Ordering::Equal => is_nearer && rival.callee.owner.class() != candidate.callee.owner.class(),
+            Ordering::Equal => is_nearer && self.hides(rival.callee, candidate.callee),
             order => order == Ordering::Less,
         }
+    }
+
+    /// Whether `nearer` takes the place of `farther`, which has the same parameters. The abstract methods of unrelated
+    /// interfaces do not: a call reaches both.
+    fn hides(&mut self, nearer: Callee<'a>, farther: Callee<'a>) -> bool {
+        let Some(base) = farther.owner.class().filter(|&base| Some(base) != nearer.owner.class()) else {
+            return nearer.owner.class() != farther.owner.class();
+        };
+        let is_abstract = |ev: &mut Self, callee: Callee<'a>| ev.project.decl(callee.decl).is(Flags::ABSTRACT);
+        !(is_abstract(self, nearer) && is_abstract(self, farther)) || self.as_ancestor(nearer.owner, base).is_some()
     }
 
     /// Whether every value of `narrow` is one of `wide` too.
@@ -239,7 +250,7 @@ impl<'a> Evaluator<'a> {
 
     /// Whether two written types could be one, as those of a declaration and its definition or override must be.
     pub fn may_be_same(&mut self, first: Ty<'a>, second: Ty<'a>) -> bool {
-        let erases = self.rules.erases_generics;
+        let erases = self.rules.has(Traits::ERASED_GENERICS);
         let all_same = |ev: &mut Self| first.parts().iter().zip(second.parts()).all(|(&a, &b)| ev.may_be_same(a, b));
         match (first, second) {
             _ if first == second => true,
@@ -273,7 +284,7 @@ impl<'a> Evaluator<'a> {
             let seen = self.as_member_of(theirs.ty, owner, Ty::Unknown);
             ours.passing & by_reference == theirs.passing & by_reference
                 && (self.may_be_same(ours.ty.without_const(), seen.without_const())
-                    || self.rules.erases_generics && self.may_be_same(ours.ty, theirs.ty))
+                    || self.rules.has(Traits::ERASED_GENERICS) && self.may_be_same(ours.ty, theirs.ty))
         })
     }
 }

@@ -19,19 +19,46 @@ pub(crate) enum Overloading {
     FirstSignature,
 }
 
+bitflags::bitflags! {
+    /// The ways in which a language departs from the plainest rules.
+    #[derive(Clone, Copy)]
+    pub(crate) struct Traits: u32 {
+        /// A call finds only methods, and other uses of a name never do.
+        const METHODS_APART = 1;
+        /// Only methods that are declared virtual can be overridden.
+        const VIRTUAL_BY_REQUEST = 1 << 1;
+        /// The receiver in a method has the type of the object that the method was called on.
+        const SELF_TYPES = 1 << 2;
+        /// Type arguments that are left out are the parameters' bounds, and play no part in overloading.
+        const ERASED_GENERICS = 1 << 3;
+        /// A variable can hold a type, and stand for it.
+        const TYPES_ARE_VALUES = 1 << 4;
+        /// Type variables are declared on their own, and belong to whatever mentions them.
+        const FREE_TYPE_VARIABLES = 1 << 5;
+        /// A nested class that is not static sees the type parameters of the one around it.
+        const INNER_CLASSES = 1 << 6;
+        const INHERITED_CONSTRUCTORS = 1 << 7;
+        /// Assigning to a member declares it, so one whose value says nothing may have a type in a base.
+        const ASSIGNED_FIELDS = 1 << 8;
+        /// A class's own name is one of its members.
+        const INJECTED_CLASS_NAMES = 1 << 9;
+        /// Private members are not inherited, and hide nothing.
+        const UNINHERITED_PRIVATES = 1 << 10;
+        /// A lambda can implement an interface that has one abstract method.
+        const FUNCTIONAL_INTERFACES = 1 << 11;
+        /// An array can be passed as all of a variadic parameter's arguments.
+        const VARIADIC_ARRAYS = 1 << 12;
+        /// Indexing with a literal picks an item as destructuring does.
+        const INDEXED_TUPLES = 1 << 13;
+    }
+}
+
 /// The parts of a policy that are plain data.
 pub(crate) struct Rules {
     /// What joins the parts of a qualified name.
     pub separator: &'static str,
     pub overloading: Overloading,
-    /// Whether a call finds only methods, and other uses of a name never do.
-    pub methods_apart: bool,
-    /// Whether only methods that are declared virtual can be overridden.
-    pub virtual_by_request: bool,
-    /// Whether the receiver in a method has the type of the object that the method was called on.
-    pub self_types: bool,
-    /// Whether type arguments that are left out are the parameters' bounds, and an unbounded one is the root class.
-    pub erases_generics: bool,
+    pub traits: Traits,
     /// The class that every other derives from, as a builtin.
     pub root_class: Option<Name<'static>>,
     /// The method that calling an object runs.
@@ -42,6 +69,25 @@ pub(crate) struct Rules {
     pub arrow_method: Option<Name<'static>>,
     /// The methods that each protocol runs, each on the result of the one before.
     pub protocols: &'static [(Protocol, &'static [Name<'static>])],
+}
+
+impl Rules {
+    /// What a language's rules start from.
+    pub const PLAIN: Self = Self {
+        separator: ".",
+        overloading: Overloading::FirstSignature,
+        traits: Traits::empty(),
+        root_class: None,
+        call_method: None,
+        index_method: None,
+        arrow_method: None,
+        protocols: &[],
+    };
+
+    #[inline]
+    pub fn has(&self, traits: Traits) -> bool {
+        self.traits.contains(traits)
+    }
 }
 
 pub(crate) trait Policy: Sync {
@@ -136,6 +182,11 @@ pub(crate) trait Policy: Sync {
     /// `ty` as a type argument.
     fn boxed<'a>(&self, _: &mut Evaluator<'a>, ty: Ty<'a>) -> Ty<'a> {
         ty
+    }
+
+    /// Whether code outside the project may use `decl`, which nothing restricts. `declaration` announces it.
+    fn is_public(&self, _: &Evaluator<'_>, _decl: DeclRef, _declaration: Option<DeclRef>) -> bool {
+        true
     }
 
     /// What stands before the names in the file at `path`, with its last separator.

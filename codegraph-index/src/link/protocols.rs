@@ -1,6 +1,6 @@
 //! What indexing, iterating, dereferencing, destructuring and type tests make of a value.
 
-use super::{Evaluator, ExprRef, Mode, Ty, evaluator::Types};
+use super::{Evaluator, ExprRef, Mode, Traits, Ty, evaluator::Types};
 use crate::facts::{Expr, Primitive, Protocol};
 
 /// How many times `->` may hand on to another object's `->`.
@@ -61,7 +61,7 @@ impl<'a> Evaluator<'a> {
             (Ty::Pointer(&inner) | Ty::Array(&inner), _) => inner,
             (Ty::Library(_, []), _) => Ty::LIBRARY,
             (_, Expr::Integer(position))
-                if ev.rules.self_types
+                if ev.rules.has(Traits::INDEXED_TUPLES)
                     && let Some(part) = ev.policy.part(ev, ty, position as usize) =>
             {
                 part

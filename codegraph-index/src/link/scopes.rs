@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Callee, Evaluator, ExprRef, Mode, Ty, Value};
+use super::{Callee, Evaluator, ExprRef, Mode, Traits, Ty, Value};
 use crate::{
     facts::{DeclKind, Flags, Name, Space},
     project::{DeclRef, FileId},
@@ -62,17 +62,24 @@ impl<'a> Evaluator<'a> {
             home @ Ty::Instance(class, _) => {
                 let is_const = self.project.decl(scope).is(Flags::CONST);
                 let found = self.member_of_class(home, if is_const { self.constant(home) } else { home }, name, mode);
-                found.or_else(|| self.lookup_in_home(class, name, mode)).or_else(|| {
-                    let around = self.project.parent(class)?;
-                    let (there, here) = (self.project.facts(class.file), self.project.facts(scope.file));
-                    // The usual case: the same namespace is open here, and is searched next.
-                    let is_next = !self.project.decl(around).kind().is_class()
-                        && there.space_of(around.id) == here.space_of(scope.id);
-                    if is_next { None } else { self.bounded(|ev| ev.lookup_outwards(around, name, mode))? }
-                })
+                found.or_else(|| self.lookup_around(class, scope, name, mode))
             }
             _ => None,
         }
+    }
+
+    /// What the classes and namespaces around `inner` have as `name`, up to the namespace that `scope` is written in.
+    fn lookup_around(&mut self, inner: DeclRef, scope: DeclRef, name: Name<'a>, mode: Mode) -> Option<Value<'a>> {
+        let around = self.class_of(inner).or_else(|| self.project.parent(inner))?;
+        let found = if self.project.decl(around).kind().is_class() {
+            let outer = self.own_type(around);
+            self.member_of_class(outer, outer, name, mode)
+        } else {
+            let space_of = |decl: DeclRef| self.project.facts(decl.file).space_of(decl.id);
+            let space = Some(space_of(around)).filter(|&space| space != space_of(scope))?;
+            Some(self.policy.member_of_space(self, space, name, mode, scope.file)).filter(|found| found.decl.is_some())
+        };
+        found.or_else(|| self.bounded(|ev| ev.lookup_around(around, scope, name, mode))?)
     }
 
     /// The type or namespace that the qualifier of `decl` names, as in `void Type::name() {}`.
@@ -95,7 +102,7 @@ impl<'a> Evaluator<'a> {
     /// The type of the receiver inside `scope`, a class or one of its methods.
     pub(super) fn receiver_in(&mut self, scope: DeclRef) -> Ty<'a> {
         let decl = self.project.decl(scope);
-        let ty = match (decl.kind().is_class(), self.rules.self_types) {
+        let ty = match (decl.kind().is_class(), self.rules.has(Traits::SELF_TYPES)) {
             (true, true) => Ty::Parameter(scope),
             (true, false) => self.own_type(scope),
             (false, _) => match self.home_of(scope) {
@@ -122,12 +129,14 @@ impl<'a> Evaluator<'a> {
     }
 
     fn accepts(&self, mode: Mode, kind: DeclKind) -> bool {
-        let (is_call, apart) = (mode == Mode::Call, self.rules.methods_apart);
+        let (is_call, apart) = (mode == Mode::Call, self.rules.has(Traits::METHODS_APART));
         match kind {
             DeclKind::Import => true,
             DeclKind::Function | DeclKind::Constructor => is_call || mode == Mode::Value && !apart,
             _ if is_call && apart => false,
-            DeclKind::Variable | DeclKind::Macro => is_call || mode == Mode::Value || self.rules.self_types,
+            DeclKind::Variable | DeclKind::Macro => {
+                is_call || mode == Mode::Value || self.rules.has(Traits::TYPES_ARE_VALUES)
+            }
             _ => mode != Mode::Tag || kind.is_class(),
         }
     }
@@ -160,7 +169,11 @@ impl<'a> Evaluator<'a> {
                     continue;
                 }
                 // A static import of a field does not hide a method that another brings.
-                Ty::Unknown if kind == DeclKind::Import && value.decl.is_none() && self.rules.methods_apart => continue,
+                Ty::Unknown
+                    if kind == DeclKind::Import && value.decl.is_none() && self.rules.has(Traits::METHODS_APART) =>
+                {
+                    continue;
+                }
                 Ty::Unknown | Ty::NULL => 0,
                 Ty::Library(..) if kind != DeclKind::Variable => 1,
                 _ => rank,
@@ -199,7 +212,8 @@ impl<'a> Evaluator<'a> {
                 let Some(&class) = self.definitions(decl).first() else {
                     return Ty::Library(self.project.name(decl).hash, &[]).into();
                 };
-                let inherited = if row.is(Flags::STATIC) || self.rules.self_types { &[] } else { owner.parts() };
+                let inherited =
+                    if row.is(Flags::STATIC) || !self.rules.has(Traits::INNER_CLASSES) { &[] } else { owner.parts() };
                 return Value { ty: self.type_value(Ty::Instance(class, inherited)), decl: Some(class) };
             }
             DeclKind::Alias => {

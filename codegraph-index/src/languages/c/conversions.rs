@@ -115,8 +115,11 @@ fn classes<'a>(ev: &mut Evaluator<'a>, given: Ty<'a>, wanted: Ty<'a>) -> Fit {
         };
     };
     let is_open = |ty: Ty<'a>| ty.mentions(&|part| matches!(part, Ty::Parameter(_)) || part.is_opaque());
-    let agree =
-        view.parts().iter().zip(wanted.parts()).all(|(&a, &b)| is_open(a) || is_open(b) || ev.may_be_same(a, b));
+    let agree = view
+        .parts()
+        .iter()
+        .zip(wanted.parts())
+        .all(|(&a, &b)| is_open(a) || is_open(b) || ev.may_be_same(a.without_const(), b.without_const()));
     match distance {
         _ if !agree => Fit::No,
         0 => Fit::EXACT,

@@ -1,7 +1,10 @@
 //! Namespaces, classes, aliases and variables.
 
+use std::borrow::Cow;
+
 use super::{
     Exprs, Extractor, Kind, Syntax,
+    preprocess::PLACEHOLDER,
     types::{has_word, last_part, name_of, spelling},
 };
 use crate::{
@@ -12,9 +15,10 @@ use crate::{
 impl<'t> Extractor<'t> {
     /// Runs `work`, then goes back to the present owner, scope, function and locals.
     pub(super) fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let (saved, mark) = ((self.facts.owner, self.facts.scope, self.function, self.returned), self.locals.mark());
+        let (saved, mark) =
+            ((self.facts.owner, self.facts.scope, self.function, self.returned, self.is_private), self.locals.mark());
         let result = work(self);
-        (self.facts.owner, self.facts.scope, self.function, self.returned) = saved;
+        (self.facts.owner, self.facts.scope, self.function, self.returned, self.is_private) = saved;
         self.locals.restore(mark);
         result
     }
@@ -39,12 +43,18 @@ impl<'t> Extractor<'t> {
             && self.facts[self.facts.owner].is(Flags::PRIVATE);
         let is_member = self.facts[self.facts.owner].kind().is_class();
         let decl = self.facts.declare(kind, &spelling(name), lines);
+        let signature =
+            &if signature.contains(PLACEHOLDER) { signature.replace(" $", " ").into() } else { Cow::from(signature) };
         self.facts.describe(decl, DeclText { parameters, signature, doc: &self.source.doc_at(lines[0]) });
         self.facts[decl].flags = match has_word(node, Kind::Storage, "static") {
+            _ if name.text() == PLACEHOLDER => Flags::NO_NODE | Flags::HIDDEN,
             true if is_member => Flags::STATIC,
             is_static if is_static || is_internal => Flags::PRIVATE,
             _ => Flags::empty(),
         };
+        if is_member && self.is_private {
+            self.facts[decl].add_flags(Flags::RESTRICTED);
+        }
         self.facts.owner = decl;
         decl
     }
@@ -173,14 +183,7 @@ impl<'t> Extractor<'t> {
     pub(super) fn class(&mut self, node: Syntax<'t>, named_by: Option<(Syntax<'t>, Syntax<'t>)>, role: Role) -> ExprId {
         let (written, body) = (node.field(Field::Name), node.field(Field::Body));
         if let (Some(name), None, None) = (written, body, named_by) {
-            let name = match name.kind() {
-                Kind::Name => {
-                    let name = self.facts.name(name.text());
-                    let local = self.locals.get(name).filter(|&local| matches!(self.facts.expr(local), Expr::Decl(_)));
-                    local.unwrap_or_else(|| self.facts.lookup(name))
-                }
-                _ => self.name(name, None, role),
-            };
+            let name = self.name(name, None, role);
             let tagged = self.facts.add(Expr::Tagged(name));
             return self.facts.site(role, tagged, node.line());
         }
@@ -196,6 +199,9 @@ impl<'t> Extractor<'t> {
                 this.facts.owner = this.facts[this.facts.owner].parent;
             }
             let class = match name {
+                Some(name) if written.is_none() => {
+                    this.open(kind, whole, name, &[node.text_before(body), name.text()].join(" "), "")
+                }
                 Some(name) => this.open(kind, whole, last_part(name), node.text_before(body), ""),
                 None => this.facts.declare(kind, "", node.lines(node)),
             };
@@ -213,15 +219,14 @@ impl<'t> Extractor<'t> {
             ] {
                 this.facts[class].add_flags(if holds { flags } else { Flags::empty() });
             }
-            let bases = node
-                .child(Kind::Bases)
-                .into_iter()
-                .flat_map(Syntax::children)
-                .filter(|base| !matches!(base.kind(), Kind::Ignored | Kind::Virtual | Kind::Ellipsis));
+            let bases =
+                node.child(Kind::Bases).into_iter().flat_map(Syntax::children).filter(|base| {
+                    !matches!(base.kind(), Kind::Ignored | Kind::Access | Kind::Virtual | Kind::Ellipsis)
+                });
             let bases: Exprs = bases.map(|base| this.written_type(base, Role::Base)).collect();
             this.facts[class].list = this.facts.list(&bases);
             this.facts.scope = if this.is_cpp { class } else { this.facts.scope };
-            this.function = None;
+            (this.function, this.is_private) = (None, kind == DeclKind::Class);
             body.inspect(|&body| this.visit_children(body));
             class
         });

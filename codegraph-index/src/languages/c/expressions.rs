@@ -144,6 +144,7 @@ impl<'t> Extractor<'t> {
             Kind::Class | Kind::Struct | Kind::Enum => _ = self.class_statement(node, true),
             Kind::Enumerator => self.enumerator(node)?,
             Kind::TypeDescriptor => _ = self.written_type(node, Role::Type),
+            Kind::Access => self.is_private = node.text() == "private",
             Kind::Ignored => {}
             Kind::Template => {
                 self.templates.push(node);

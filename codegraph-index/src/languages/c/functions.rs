@@ -145,13 +145,7 @@ impl<'t> Extractor<'t> {
     fn initialisers(&mut self, list: Syntax<'t>) {
         for initialiser in list.children() {
             let Some(name) = initialiser.first() else { continue };
-            let mark = self.locals.mark();
-            let simple = self.facts.name(name.text());
-            if self.locals.get(simple).is_some_and(|local| !matches!(self.facts.expr(local), Expr::Decl(_))) {
-                self.locals.unbind(simple);
-            }
             let target = self.name(name, None, Role::Type);
-            self.locals.restore(mark);
             self.facts.site(Role::Value, target, name.line());
             let ty = self.facts.add(Expr::TypeOf(target));
             self.construct(ty, initialiser.children().nth(1), name.line());

@@ -38,8 +38,9 @@ kinds! {
     Typedef = "type_definition",
     Template = "template_declaration",
     TypeParameter = "type_parameter_declaration" | "optional_type_parameter_declaration" | "variadic_type_parameter_declaration",
+    Access = "access_specifier",
     Friend = "friend_declaration",
-    Ignored = "template_instantiation" | "access_specifier" | "attribute_specifier" | "attribute_declaration" | "concept_definition" | "requires_clause" | "goto_statement",
+    Ignored = "template_instantiation" | "attribute_specifier" | "attribute_declaration" | "concept_definition" | "requires_clause" | "goto_statement",
     Declaration = "declaration" | "field_declaration",
     Function = "function_definition",
     Class = "class_specifier",
@@ -136,6 +137,7 @@ fn extract(source: &Prepared<'_>) -> Result<Facts, TooHard> {
         function: None,
         templates: Vec::new(),
         returned: None,
+        is_private: false,
     };
     preprocess::add_directives(&mut extractor.facts, source);
     extractor.visit_children(tree.root());
@@ -154,6 +156,8 @@ struct Extractor<'t> {
     templates: Vec<Syntax<'t>>,
     /// The first value that the function or lambda at hand returns.
     returned: Option<ExprId>,
+    /// Whether the members at hand are in a `private:` section.
+    is_private: bool,
 }
 
 impl Extractor<'_> {

@@ -4,7 +4,7 @@ use super::{conversions, includes};
 use crate::{
     facts::{DeclKind, Flags, Name, Protocol, Shelf, Space},
     languages::{Language, is_test_path, is_translation_unit},
-    link::{Argument, Callee, Evaluator, Fit, Mode, Module, Overloading, Parameter, Policy, Rules, Ty, Value},
+    link::{Argument, Callee, Evaluator, Fit, Mode, Module, Overloading, Parameter, Policy, Rules, Traits, Ty, Value},
     project::{DeclRef, Decls, FileId},
 };
 
@@ -15,15 +15,12 @@ const DEREFERENCE: Name<'static> = Name::constant("operator*");
 static RULES: Rules = Rules {
     separator: "::",
     overloading: Overloading::BestOfNearest,
-    methods_apart: false,
-    virtual_by_request: true,
-    self_types: false,
-    erases_generics: false,
-    root_class: None,
+    traits: Traits::VIRTUAL_BY_REQUEST.union(Traits::INNER_CLASSES).union(Traits::INJECTED_CLASS_NAMES),
     call_method: Some(Name::constant("operator()")),
     index_method: Some(Name::constant("operator[]")),
     arrow_method: Some(Name::constant("operator->")),
     protocols: &[(Protocol::Iterate, &[Name::constant("begin"), DEREFERENCE]), (Protocol::Dereference, &[DEREFERENCE])],
+    ..Rules::PLAIN
 };
 
 fn is_c(ev: &Evaluator<'_>, file: FileId) -> bool {
@@ -262,6 +259,10 @@ impl Policy for C {
             !row.is(Flags::HIDDEN | Flags::PRIVATE) && (row.is_out_of_line() || ev.class_of(decl).is_none());
         let candidates = if is_announced { namesakes(ev, decl) } else { Decls::new() };
         candidates.into_iter().find(|&other| is_visible(ev, other.file, decl.file) && announces(ev, other, decl))
+    }
+
+    fn is_public(&self, ev: &Evaluator<'_>, decl: DeclRef, declaration: Option<DeclRef>) -> bool {
+        is_header(ev, declaration.unwrap_or(decl).file)
     }
 
     fn is_same_function(&self, ev: &mut Evaluator<'_>, first: DeclRef, second: DeclRef) -> bool {

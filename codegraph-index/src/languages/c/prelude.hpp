@@ -70,15 +70,16 @@ template <class T> struct shared_future { T get(); void wait(); };
 template <class T> struct promise { future<T> get_future(); };
 
 template <class T> struct __iterator {
-  T *operator->() const; T &operator*() const; T &operator[](long) const; __iterator base() const;
+  T *operator->() const; T &operator*() const; T &operator[](long) const;
 };
+template <class T> struct __reverse_iterator { T *operator->() const; T &operator*() const; __iterator<T> base() const; };
 template <class T> struct __container {
   typedef T value_type; typedef T &reference; typedef const T &const_reference; typedef size_t size_type;
   typedef __iterator<T> iterator; typedef __iterator<const T> const_iterator;
-  typedef __iterator<T> reverse_iterator; typedef __iterator<const T> const_reverse_iterator;
+  typedef __reverse_iterator<T> reverse_iterator; typedef __reverse_iterator<const T> const_reverse_iterator;
   iterator begin(); const_iterator begin() const; iterator end(); const_iterator end() const;
-  iterator rbegin(); const_iterator rbegin() const; iterator rend(); const_iterator rend() const;
-  const_iterator cbegin() const; const_iterator cend() const; const_iterator crbegin() const; const_iterator crend() const;
+  reverse_iterator rbegin(); const_reverse_iterator rbegin() const; reverse_iterator rend(); const_reverse_iterator rend() const;
+  const_iterator cbegin() const; const_iterator cend() const; const_reverse_iterator crbegin() const; const_reverse_iterator crend() const;
   iterator erase(...); size_t size() const; size_t capacity() const; bool empty() const; void clear(); void swap(...);
   void reserve(size_t); void resize(...);
 };

@@ -128,7 +128,12 @@ impl<'t> Extractor<'t> {
                 let name = self.facts.name(&spelling(node));
                 match scope {
                     Some((object, access)) => self.facts.add(Expr::Member(object, name, access)),
-                    None => self.locals.get(name).unwrap_or_else(|| self.facts.lookup(name)),
+                    // A local variable may be named like a type or namespace.
+                    None => (self
+                        .locals
+                        .get(name)
+                        .filter(|&local| role == Role::Value || matches!(self.facts.expr(local), Expr::Decl(_))))
+                    .unwrap_or_else(|| self.facts.lookup(name)),
                 }
             }
             _ => self.written_type(node, role),
@@ -140,7 +145,11 @@ impl<'t> Extractor<'t> {
         let Some(outer) = node.first().filter(|_| node.children().nth(1).is_some()) else {
             return self.facts.add(Expr::Global);
         };
-        let outer_name = self.name(outer, scope.filter(|&(_, access)| access == Access::Scope), role);
+        let outer_name = self.name(
+            outer,
+            scope.filter(|&(_, access)| access == Access::Scope),
+            if role == Role::Value { Role::Type } else { role },
+        );
         self.facts.site(Role::Type, outer_name, outer.line())
     }
 
@@ -158,14 +167,6 @@ impl<'t> Extractor<'t> {
         match node.kind() {
             Kind::Name | Kind::Qualified | Kind::Applied | Kind::Dependent => {
                 let ty = self.name(node, None, role);
-                // A local variable may be named like its type.
-                let ty = match self.facts.expr(ty) {
-                    Expr::Instance(_) | Expr::Local(_) if node.kind() == Kind::Name => {
-                        let name = self.facts.name(node.text());
-                        self.facts.lookup(name)
-                    }
-                    _ => ty,
-                };
                 self.facts.site(role, ty, node.line())
             }
             Kind::Primitive | Kind::Sized => self.facts.add(Expr::Primitive(primitive(node.text()))),

@@ -84,7 +84,16 @@ impl<'t> Extractor<'t> {
                 self.facts[decl].add_flags(flag);
             }
         }
+        let in_interface =
+            self.facts[self.facts[decl].parent].kind() == DeclKind::Interface && !self.facts[decl].is(Flags::PRIVATE);
+        if !(has_modifier(node, Kind::Public)
+            || in_interface
+            || matches!(node.kind(), Kind::EnumConstant | Kind::Parameter))
+        {
+            self.facts[decl].add_flags(Flags::RESTRICTED);
+        }
         for annotation in annotations(node) {
+            self.facts[decl].add_flags(Flags::DECORATED);
             if annotation.field(Field::Name).is_some_and(|name| name.text().ends_with("Test")) {
                 self.facts[decl].add_flags(Flags::TEST);
             }

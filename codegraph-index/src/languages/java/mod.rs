@@ -10,13 +10,18 @@ use super::{FrontEnd, Language};
 use crate::{
     extract::{
         Grammar, Locals, Prepared, TooHard, kinds,
-        lexer::{Dialect, Lexer},
+        lexer::{Dialect, Lexer, Token},
     },
     facts::{Builder, DeclId, ExprId, Facts},
 };
 
-pub(super) static FRONT_END: FrontEnd =
-    FrontEnd { prepare, preprocessor: None, extract, policy: &policy::Java, prelude: include_str!("prelude.java") };
+pub(super) static FRONT_END: FrontEnd = FrontEnd {
+    prepare: |text| prepare(text),
+    preprocessor: None,
+    extract,
+    policy: &policy::Java,
+    prelude: include_str!("prelude.java"),
+};
 
 kinds! {
     Package = "package_declaration",
@@ -95,14 +100,17 @@ kinds! {
     ; tokens:
     Static = "static",
     Private = "private",
+    Public = "public" | "protected",
     NewKeyword = "new",
 }
 
 type Syntax<'t> = crate::extract::Syntax<'t, Kind>;
 
-fn prepare(text: &str) -> Prepared<'_> {
+fn prepare<'s>(text: &'s str) -> Prepared<'s> {
+    let empty_strings =
+        |token: Token<'s>| if token.text.starts_with('"') { Token { text: "\"\"", ..token } } else { token };
     let mut lexer = Lexer::new(text, Dialect::Java);
-    let mut prepared = Prepared::from_tokens(text, lexer.by_ref());
+    let mut prepared = Prepared::from_tokens(text, lexer.by_ref().map(empty_strings));
     prepared.comments = lexer.comments;
     prepared
 }

@@ -3,7 +3,7 @@
 use super::expressions::ANY_ARITY;
 use crate::{
     facts::{DeclKind, Expr, Flags, Name, Primitive, Protocol, Shelf, Space},
-    link::{Argument, Evaluator, Fit, Mode, Overloading, Parameter, Policy, Rules, Ty, Value},
+    link::{Argument, Evaluator, Fit, Mode, Overloading, Parameter, Policy, Rules, Traits, Ty, Value},
     project::{DeclRef, FileId},
 };
 
@@ -24,17 +24,16 @@ const BOXES: [(Primitive, Name<'static>); 8] = [
 ];
 
 static RULES: Rules = Rules {
-    separator: ".",
     overloading: Overloading::BestOfAll,
-    methods_apart: true,
-    virtual_by_request: false,
-    self_types: false,
-    erases_generics: true,
+    traits: Traits::METHODS_APART
+        .union(Traits::ERASED_GENERICS)
+        .union(Traits::INNER_CLASSES)
+        .union(Traits::UNINHERITED_PRIVATES)
+        .union(Traits::FUNCTIONAL_INTERFACES)
+        .union(Traits::VARIADIC_ARRAYS),
     root_class: Some(Name::constant("Object")),
-    call_method: None,
-    index_method: None,
-    arrow_method: None,
     protocols: &[(Protocol::Iterate, &[Name::constant("iterator"), Name::constant("next")])],
+    ..Rules::PLAIN
 };
 
 /// The class `name` of a package: the project's, from the source root nearest to `from`, else the prelude's.
@@ -98,6 +97,11 @@ impl Policy for Java {
 
     fn builtin<'a>(&self, ev: &mut Evaluator<'a>, name: Name<'a>) -> Value<'a> {
         self.member_of_space(ev, JAVA_LANG, name, Mode::Type, ev.project.home)
+    }
+
+    fn is_same_function(&self, ev: &mut Evaluator<'_>, first: DeclRef, second: DeclRef) -> bool {
+        let are_abstract = [first, second].into_iter().all(|method| ev.project.decl(method).is(Flags::ABSTRACT));
+        first == second || are_abstract && ev.has_same_parameters(first, second, Ty::Unknown)
     }
 
     fn fit<'a>(&self, ev: &mut Evaluator<'a>, argument: Argument<'a>, parameter: Parameter<'a>) -> Fit {

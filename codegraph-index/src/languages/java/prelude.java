@@ -170,12 +170,20 @@ interface NavigableMap<K, V> extends SortedMap<K, V> {
   Entry<K, V> firstEntry(); Entry<K, V> lastEntry(); Entry<K, V> floorEntry(K k); Entry<K, V> ceilingEntry(K k);
   Entry<K, V> lowerEntry(K k); Entry<K, V> higherEntry(K k); NavigableMap<K, V> descendingMap(); NavigableSet<K> navigableKeySet();
 }
-class AbstractCollection<E> implements Collection<E> {}
-class AbstractList<E> extends AbstractCollection<E> implements List<E> { int modCount; }
+class AbstractCollection<E> implements Collection<E> {
+  boolean isEmpty() {} boolean contains(Object o) {} Object[] toArray() {} <T> T[] toArray(T[] a) {} boolean add(E e) {} boolean remove(Object o) {}
+  boolean containsAll(Collection<?> c) {} boolean addAll(Collection<E> c) {} boolean removeAll(Collection<?> c) {} boolean retainAll(Collection<?> c) {}
+  void clear() {}
+}
+class AbstractList<E> extends AbstractCollection<E> implements List<E> {
+  int modCount; Iterator<E> iterator() {} ListIterator<E> listIterator() {} int indexOf(Object o) {} List<E> subList(int a, int b) {}
+}
 class AbstractSequentialList<E> extends AbstractList<E> {}
 class AbstractSet<E> extends AbstractCollection<E> implements Set<E> {}
 class AbstractQueue<E> extends AbstractCollection<E> implements Queue<E> {}
 class AbstractMap<K, V> implements Map<K, V> {
+  int size() {} boolean isEmpty() {} boolean containsKey(Object k) {} boolean containsValue(Object v) {} V get(Object k) {} V put(K k, V v) {}
+  V remove(Object k) {} void putAll(Map<K, V> m) {} void clear() {} Set<K> keySet() {} Collection<V> values() {}
   static class SimpleEntry<K, V> implements Map.Entry<K, V>, Serializable { SimpleEntry(K k, V v) {} }
   static class SimpleImmutableEntry<K, V> implements Map.Entry<K, V>, Serializable { SimpleImmutableEntry(K k, V v) {} }
 }

@@ -98,7 +98,8 @@ impl<'t> Extractor<'t> {
                 name if is_method && name.to_ascii_lowercase().ends_with("property") => Flags::PROPERTY,
                 _ => Flags::empty(),
             };
-            self.facts[decl].add_flags(flags);
+            let is_plain = matches!(last_name(decorator), "staticmethod" | "classmethod" | "property");
+            self.facts[decl].add_flags(if is_plain { flags } else { flags | Flags::DECORATED });
             if decorator.kind() == Kind::Call {
                 self.expression(decorator);
             } else if !flags.contains(Flags::HIDDEN) {

@@ -5,7 +5,7 @@ use smallvec::smallvec;
 use super::modules;
 use crate::{
     facts::{DeclKind, Flags, Name, Primitive, Protocol, Space},
-    link::{Argument, Evaluator, Fit, Mode, Module, Overloading, Parameter, Policy, Rules, Ty, Value},
+    link::{Argument, Evaluator, Fit, Mode, Module, Overloading, Parameter, Policy, Rules, Traits, Ty, Value},
     project::{DeclRef, Decls, FileId},
 };
 
@@ -14,16 +14,16 @@ pub(super) struct Python;
 const TUPLE: Name<'static> = Name::constant("tuple");
 
 static RULES: Rules = Rules {
-    separator: ".",
     overloading: Overloading::FirstSignature,
-    methods_apart: false,
-    virtual_by_request: false,
-    self_types: true,
-    erases_generics: false,
+    traits: Traits::SELF_TYPES
+        .union(Traits::TYPES_ARE_VALUES)
+        .union(Traits::FREE_TYPE_VARIABLES)
+        .union(Traits::INHERITED_CONSTRUCTORS)
+        .union(Traits::ASSIGNED_FIELDS)
+        .union(Traits::INDEXED_TUPLES),
     root_class: Some(Name::constant("object")),
     call_method: Some(Name::constant("__call__")),
     index_method: Some(Name::constant("__getitem__")),
-    arrow_method: None,
     protocols: &[
         (Protocol::Iterate, &[Name::constant("__iter__"), Name::constant("__next__")]),
         (Protocol::Iterate, &[Name::constant("__aiter__"), Name::constant("__anext__")]),
@@ -31,6 +31,7 @@ static RULES: Rules = Rules {
         (Protocol::Enter, &[Name::constant("__aenter__")]),
         (Protocol::Await, &[Name::constant("__awaited__")]),
     ],
+    ..Rules::PLAIN
 };
 
 /// What the module `file` itself defines or imports as `name`.
@@ -178,6 +179,12 @@ impl Policy for Python {
             Ty::Primitive(Primitive::Double) => ev.builtin_instance(const { Name::constant("float") }),
             _ => ty,
         }
+    }
+
+    fn is_public(&self, ev: &Evaluator<'_>, decl: DeclRef, _: Option<DeclRef>) -> bool {
+        let facts = ev.project.facts(decl.file);
+        let name = facts.name(facts.decl(decl.id).name).text();
+        !name.starts_with('_') || name.ends_with("__")
     }
 
     fn qualifier_of_file(&self, path: &str) -> String {

@@ -22,6 +22,12 @@ pub(super) struct Macro<'a> {
     from_line: u32,
 }
 
+impl Macro<'_> {
+    pub fn is_shaping(&self) -> bool {
+        self.flags.contains(Flags::SHAPING)
+    }
+}
+
 pub(super) struct Macros<'a, 's> {
     surroundings: Surroundings<'a, 's>,
     /// By the hash of their name, and then by line.
@@ -46,7 +52,7 @@ impl<'a, 's> Macros<'a, 's> {
         let mut next = Some(found.clone());
         for _ in 0..MAX_DEPTH {
             let Some(current) = next else { break };
-            if current.flags.contains(Flags::SHAPING) {
+            if current.is_shaping() {
                 return true;
             }
             let Some(first) = current.definition.body.first() else {

@@ -17,6 +17,9 @@ use crate::{
     languages::{Language, Surroundings},
 };
 
+/// A name that is put in where the grammar needs one and the source has none.
+pub(super) const PLACEHOLDER: &str = "$";
+
 /// A text that needs no macros, such as the prelude.
 pub(super) fn prepare_alone(text: &str) -> Prepared<'_> {
     let mut prepared = Prepared::from_tokens(text, Lexer::new(text, Dialect::C));

@@ -1,10 +1,13 @@
 //! Decides, for each macro where it stands, whether to expand it, drop it or leave it.
 
+mod grammar_gaps;
+mod guesses;
+
 use std::rc::Rc;
 
 use super::{
-    macros::{MAX_DEPTH, Macro, Macros, split},
-    words::{is_attribute, is_decoration, is_keyword, is_specifier, looks_like_macro, starts_type},
+    macros::{MAX_DEPTH, Macro, Macros},
+    words::{is_keyword, is_specifier, looks_like_macro},
 };
 use crate::extract::lexer::{Token, TokenKind};
 
@@ -63,7 +66,7 @@ pub(super) fn mask<'a>(mut tokens: Vec<Token<'a>>, macros: Macros<'a, '_>, is_cp
         is_initialiser: false,
     };
     while let Some(token) = masker.pending.pop() {
-        if !token.is_word() || masker.rewrite(token).is_none() {
+        if masker.avoid_gap(token).or_else(|| masker.rewrite(token)).is_none() {
             masker.emit(token);
         }
     }
@@ -179,11 +182,8 @@ impl<'a> Masker<'a, '_> {
 
     /// Replaces `word` and its arguments with something that parses, if they would not.
     fn rewrite(&mut self, word: Token<'a>) -> Option<()> {
-        let may_be_attribute = matches!(word.text.as_bytes()[0], b'_' | b'a' | b'r');
-        if may_be_attribute && (is_attribute(word.text) || is_decoration(word.text)) {
-            let count = if is_attribute(word.text) { self.arguments_ahead()? } else { 0 };
-            self.take_arguments(count);
-            return Some(());
+        if !word.is_word() {
+            return None;
         }
         let is_declaring = self.block() != Block::Body && !self.is_initialiser;
         let found = if word.depth < MAX_DEPTH { self.macros.get(word.text, word.line) } else { None };
@@ -193,6 +193,15 @@ impl<'a> Masker<'a, '_> {
         match found {
             Some(found) => self.known_macro(word, &found, is_declaring),
             None if is_declaring && self.parentheses == 0 && looks_like_macro(word.text) => self.unknown_macro(word),
+            // A calling convention, as in `(WINAPI *callback)`.
+            None if is_declaring
+                && self.previous() == "("
+                && self.text_ahead(0) == "*"
+                && self.text_ahead(2) == ")"
+                && self.text_ahead(3) == "(" =>
+            {
+                Some(())
+            }
             None if matches!(word.text, "va_arg" | "offsetof") => self.wrap_types(),
             None => None,
         }
@@ -233,7 +242,12 @@ impl<'a> Masker<'a, '_> {
                 && definition.body.windows(2).any(|pair| pair[1].text == "##" && pair[0].is_word());
             let has_statements =
                 !self.is_cpp && self.pending[self.pending.len() - count..].iter().any(|token| token.text == ";");
-            is_unfinished || pastes || has_statements || self.macros.is_shaping(found, word.line)
+            let is_whole = starts_statement && matches!(next, ";" | "<");
+            is_unfinished
+                || previous == "if"
+                || pastes
+                || has_statements
+                || if is_whole { found.is_shaping() } else { self.macros.is_shaping(found, word.line) }
         };
         if !expands {
             return if count > 0 {
@@ -260,137 +274,5 @@ impl<'a> Masker<'a, '_> {
             self.out.expanded.push((word.text, word.line));
         }
         Some(())
-    }
-
-    /// Makes each type among the arguments ahead an expression, as in `container_of(p, sizeof(struct s), m)`.
-    /// The macro's name is left to be emitted.
-    fn wrap_types(&mut self) -> Option<()> {
-        let count = self.arguments_ahead()?;
-        let is_type = |argument: &[Token<'_>]| match argument {
-            [first, ..] if first.text == "const" || starts_type(first.text) => {
-                argument.iter().all(|token| !matches!(token.text, "(" | "=" | "{"))
-            }
-            [.., last] => last.text == "*" && argument.len() > 1,
-            [] => false,
-        };
-        let ahead = &self.pending[self.pending.len() - count..];
-        let may_have_types = ahead.windows(2).any(|pair| match [pair[1].text, pair[0].text] {
-            ["(" | ",", first] => first == "const" || starts_type(first),
-            ["*", after] => matches!(after, ")" | ","),
-            _ => false,
-        });
-        if may_have_types {
-            let (closer, opener) = (ahead[0], ahead[count - 1]);
-            let (taken, mut wrapped) = (self.take_arguments(count), vec![opener]);
-            for (position, argument) in split(&taken, usize::MAX).into_iter().enumerate() {
-                let at = argument.first().unwrap_or(&opener);
-                wrapped.extend((position > 0).then(|| at.beside(TokenKind::Punctuation, ",")));
-                let (before, after) = (
-                    [at.beside(TokenKind::Word, "sizeof"), at.beside(TokenKind::Punctuation, "(")],
-                    [at.beside(TokenKind::Punctuation, ")")],
-                );
-                wrapped.extend(
-                    if is_type(argument) { [&before, argument, &after] } else { [&[], argument, &[]] }.concat(),
-                );
-            }
-            self.put_back(wrapped.into_iter().chain([closer]));
-        }
-        None
-    }
-
-    /// Turns `TEST(suite, name) {` and the like into the header of a function.
-    fn name_block(&mut self, word: Token<'a>) -> Option<()> {
-        let count = self.arguments_ahead().filter(|&count| count > 2)?;
-        let is_start = self.so_far().iter().all(|token| is_specifier(token.text));
-        if !is_start || self.text_ahead(count) != "{" || self.block() == Block::Class {
-            return None;
-        }
-        let arguments = self.take_arguments(count);
-        let written: String =
-            arguments.iter().flat_map(|token| [if token.spaced { " " } else { "" }, token.text]).collect();
-        self.out.macro_blocks.push((word.line, format!("{}({})", word.text, written.trim())));
-        let (mark, name) = (
-            |text| word.beside(TokenKind::Punctuation, text),
-            |token: &Token<'a>| word.beside(TokenKind::Word, token.text),
-        );
-        let named = match &arguments[..] {
-            [suite, _, test] if self.is_cpp && suite.is_word() && test.is_word() => {
-                vec![name(suite), mark("::"), name(test)]
-            }
-            [_, _, test] if word.text.contains("TEST") && test.is_word() => vec![name(test)],
-            _ => vec![name(
-                arguments.first().filter(|first| first.is_word() && !is_keyword(first.text)).unwrap_or(&word),
-            )],
-        };
-        [word.beside(TokenKind::Word, "void")]
-            .into_iter()
-            .chain(named)
-            .chain([mark("("), mark(")")])
-            .for_each(|token| self.emit(token));
-        Some(())
-    }
-
-    /// A word in a declaration that looks like a macro but is defined outside the project, if at all.
-    fn unknown_macro(&mut self, word: Token<'a>) -> Option<()> {
-        let count = self.arguments_ahead()?;
-        let (previous, next, after_next) = (self.previous(), self.text_ahead(count), self.text_ahead(count + 1));
-        let is_start = self.so_far().iter().all(|token| is_specifier(token.text) || token.kind == TokenKind::Quoted);
-        let is_name = |token: &Token<'_>| token.is_word() && !is_keyword(token.text);
-        let is_decoration = if matches!(previous, "class" | "struct" | "union" | "enum") {
-            self.is_name_ahead(count) && matches!(after_next, "{" | ":" | "final")
-        } else if is_start && count > 0 {
-            return self.macro_as_declaration(word, count);
-        } else if is_start {
-            let stands_alone = self.ahead(0).is_none_or(|next| next.line > word.line + 1 || next.text == "}");
-            let precedes_type = is_keyword(next) && !matches!(next, "const" | "volatile" | "operator")
-                || self.is_name_ahead(0)
-                    && (self.ahead(1).is_some_and(Token::is_word)
-                        || matches!(after_next, "*" | "&" | "<")
-                        || after_next == "::" && self.text_ahead(3) != "(");
-            stands_alone || precedes_type || next == "~"
-        } else {
-            let follows_declarator = match self.so_far() {
-                [.., before, last] if is_name(last) => {
-                    (is_name(before) || matches!(before.text, "*" | "&" | ">") || starts_type(before.text))
-                        && !matches!(before.text, "struct" | "union" | "enum" | "class" | "typename")
-                        && !looks_like_macro(last.text)
-                }
-                [.., last] => {
-                    matches!(last.text, ")" | "]" | "override" | "noexcept")
-                        || last.text == "const" && self.so_far().iter().rev().nth(1).is_some_and(|it| it.text == ")")
-                }
-                [] => false,
-            };
-            let precedes_name = count == 0
-                && self.is_name_ahead(0)
-                && !looks_like_macro(next)
-                && !matches!(previous, "::" | "<" | "," | "typename" | ">");
-            follows_declarator
-                && (matches!(next, ";" | "{" | "=" | "," | ":" | "override" | "const") || looks_like_macro(next))
-                || precedes_name
-        };
-        is_decoration.then(|| _ = self.take_arguments(count))
-    }
-
-    /// An unknown macro with arguments at the start of a declaration: its type, all of it, or a block's header.
-    fn macro_as_declaration(&mut self, word: Token<'a>, count: usize) -> Option<()> {
-        let (closer, next) = (*self.ahead(count - 1)?, self.ahead(count).copied());
-        match next.map_or("", |next| next.text) {
-            "{" => self.name_block(word),
-            ";" | ":" | "=" | "," | "const" | "noexcept" | "override" => None,
-            _ if self.is_name_ahead(count)
-                && !looks_like_macro(self.text_ahead(count))
-                && matches!(self.text_ahead(count + 1), "(" | ";" | "=" | "[") =>
-            {
-                let arguments = self.take_arguments(count);
-                self.put_back(arguments.into_iter());
-                Some(())
-            }
-            _ if next.is_some_and(|next| next.line == closer.line) => Some(_ = self.take_arguments(count)),
-            _ => {
-                self.pending.insert(self.pending.len() - count, closer.beside(TokenKind::Punctuation, ";"));
-                None
-            }
-        }
     }
 }

@@ -1,0 +1,80 @@
+//! A bad file is reported, and costs only itself.
+#![cfg(all(feature = "lang-cpp", feature = "lang-java", feature = "lang-python"))]
+
+use codegraph_core::{Coverage, Graph};
+
+use crate::{
+    fixture::{Tree, assert_same_lines, dump},
+    languages::PROJECTS,
+};
+
+fn problem<'g>(graph: &'g Graph, path: &str) -> (Coverage, &'g str) {
+    graph.file(path).map(|file| (file.coverage(), file.problem())).unwrap()
+}
+
+#[test]
+fn broken_binary_and_unreadable_files_are_reported() {
+    let mut tree =
+        Tree::parse("=== good.py\ndef fine(): ...\n=== half.py\ndef before(): ...\nx = = 1\ndef after(): ...\n");
+    tree.write("video.c", *b"\x00\x00\x00\x18ftypmp42");
+    tree.write("locked.java", "unreadable");
+    let graph = tree.graph();
+    assert_eq!(problem(&graph, "good.py"), (Coverage::Whole, ""));
+    assert_eq!(problem(&graph, "half.py"), (Coverage::Partial, "the syntax at line 2 was not understood"));
+    assert_eq!(problem(&graph, "video.c"), (Coverage::Skipped, "it is binary"));
+    assert_eq!(problem(&graph, "locked.java"), (Coverage::Skipped, "permission denied"));
+    assert_eq!(
+        Vec::from_iter(graph.nodes().map(|node| node.name())),
+        ["good.py", "fine", "half.py", "before", "x", "after"]
+    );
+}
+
+#[test]
+fn cycles_of_bases_aliases_imports_and_macros_end() {
+    let graph = Tree::parse(
+        "=== a.py\nfrom b import *\nfrom b import x\nclass A(B): ...\nA().f(), x.f()\n\
+         === b.py\nfrom a import *\nfrom a import x\nclass B(A): ...\n\
+         === A.java\nclass A<T extends T> extends B { void g(T t) { f(); t.f(); } }\nclass B extends A<B> {}\n\
+         === a.h\n#include \"a.h\"\n#define M static N M\n#define N M\nM int f();\ntypedef U T; typedef T U;\n\
+         template <class X> struct S : S<S<X>> { S<X *> operator->(); };\nnamespace p { using namespace p; }\n\
+         void g(T t, S<int> s) { t.f(); s->f(); p::f(); }\n",
+    )
+    .graph();
+    assert!(graph.files().all(|file| file.coverage() != Coverage::Skipped));
+    assert_eq!(graph.nodes_named("g").len(), 2);
+}
+
+#[test]
+fn deep_nesting_and_long_chains_are_cut_and_reported() {
+    let mut tree = Tree::default();
+    tree.write("deep.py", format!("x = {}1{}\ndef kept(): ...\n", "[".repeat(20_000), "]".repeat(20_000)));
+    tree.write("Deep.java", format!("class D {{ D f() {{ return this{}; }} void kept() {{}} }}", ".f()".repeat(5000)));
+    let doubling: String =
+        (1..16).map(|n| format!("#define M{n} static {}\n", format!("M{} ", n - 1).repeat(8))).collect();
+    tree.write("bomb.c", format!("void kept(void) {{}}\n#define M0\n{doubling}M15 int x;\n"));
+    let graph = tree.graph();
+    assert!(graph.files().all(|file| file.coverage() == Coverage::Partial), "{}", dump(&graph));
+    assert_eq!(graph.nodes_named("kept").len(), 3);
+}
+
+#[test]
+fn files_as_editors_save_them_give_the_same_graph() {
+    let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let forms: [fn(&str) -> Vec<u8>; 4] = [
+        |text| text.replace('\n', "\r\n").into(),
+        |text| format!("\u{feff}{text}").into(),
+        |text| text.trim_end().into(),
+        utf16,
+    ];
+    // A file's own line has the hash of its bytes.
+    let symbols = |tree: &Tree| {
+        dump(&tree.graph()).lines().filter(|line| !line.contains(" whole [")).collect::<Vec<_>>().join("\n")
+    };
+    for (name, project) in PROJECTS {
+        let clean = Tree::parse(project);
+        for (number, form) in forms.iter().enumerate() {
+            let saved = Tree(clean.0.keys().map(|path| (path.clone(), form(clean.text(path)))).collect());
+            assert_same_lines(&symbols(&saved), &symbols(&clean), &format!("{name}, form {number}"));
+        }
+    }
+}

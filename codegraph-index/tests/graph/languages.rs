@@ -1,0 +1,97 @@
+//! Each project under `projects/` shows one kind of rule, with same-named decoys. Its comments give its calls.
+
+use codegraph_core::{Dispatch, Relation};
+
+use crate::fixture::{check_calls, check_edges};
+
+macro_rules! projects {
+    ($($feature:literal: $($name:ident),+;)+) => {
+        $($(
+            #[cfg(feature = $feature)]
+            #[test]
+            fn $name() {
+                check_calls(project(stringify!($name)));
+            }
+        )+)+
+
+        /// The name and text of each project whose language is compiled in.
+        pub const PROJECTS: &[(&str, &str)] = &[$($(
+            #[cfg(feature = $feature)]
+            (stringify!($name), include_str!(concat!("projects/", stringify!($name), ".txt"))),
+        )+)+];
+    };
+}
+
+projects! {
+    "lang-c": c_linkage, c_macros, c_conditionals;
+    "lang-cpp": cpp_scopes, cpp_overloads, cpp_templates, cpp_classes;
+    "lang-java": java_imports, java_overloads, java_generics, java_classes;
+    "lang-python": python_imports, python_classes, python_flow;
+}
+
+fn project(name: &str) -> &'static str {
+    PROJECTS.iter().find(|project| project.0 == name).unwrap().1
+}
+
+#[cfg(feature = "lang-c")]
+#[test]
+fn c_includes_and_function_tables() {
+    let imports = ["app/main.c -> lib/pump.h", "app/main.c -> include/kit/gauge.h", "lib/pump.c -> lib/pump.h"];
+    check_edges(project("c_linkage"), Relation::Imports, &imports);
+    let table = "=== ops.c
+struct ops { int (*open)(void); };
+static int open(void) { return 0; }
+static int mine(void) { return 1; }
+const struct ops table = { .open = mine };
+int run(void) { return table.open(); }
+";
+    check_edges(table, Relation::References, &["table -> ops", "table -> mine", "run -> table", "run -> ops.open"]);
+}
+
+#[cfg(feature = "lang-cpp")]
+#[test]
+fn cpp_overrides_need_a_virtual_base_with_the_same_parameters() {
+    let expected = ["Round.area -> Shape.area", "Disc.area()const -> Round.area", "Disc.scale(double) -> Shape.scale"];
+    check_edges(project("cpp_classes"), Relation::Overrides, &expected);
+}
+
+#[cfg(feature = "lang-java")]
+#[test]
+fn java_overrides_follow_type_arguments() {
+    let expected = ["Words.put(String) -> Sink.put", "Sink$anon.put -> Sink.put", "LOUD$anon.say -> Mode.say"];
+    check_edges(project("java_classes"), Relation::Overrides, &expected);
+}
+
+#[cfg(feature = "lang-java")]
+#[test]
+fn a_call_says_which_overrides_it_can_reach() {
+    let graph = crate::fixture::Tree::parse(
+        "=== A.java
+class A { void f() {} }
+class B extends A {}
+class C extends B { void f() { super.f(); } void g(A a, B b) {
+  a.f();
+  b.f();
+} }",
+    )
+    .graph();
+    let calls = graph.edges().filter(|(_, edge)| edge.relation == Relation::Calls);
+    let within_b = Dispatch::Within(graph.nodes_named("B")[0]);
+    assert_eq!(Vec::from_iter(calls.map(|(_, edge)| edge.dispatch)), [Dispatch::Direct, Dispatch::Open, within_b]);
+}
+
+#[cfg(feature = "lang-python")]
+#[test]
+fn python_imports_lead_to_files() {
+    let expected = [
+        "src/farm/__init__.py -> src/farm/goats.py",
+        "src/farm/__init__.py -> src/farm/hens.py",
+        "src/farm/barn/door.py -> src/farm/goats.py",
+        "src/farm/barn/door.py -> src/farm/hens.py",
+        "tests/test_farm.py -> src/farm/__init__.py",
+        "tests/test_farm.py -> src/farm/barn/door.py",
+        "tests/test_farm.py -> src/farm/goats.py",
+        "tests/test_farm.py -> tests/helpers.py",
+    ];
+    check_edges(project("python_imports"), Relation::Imports, &expected);
+}
