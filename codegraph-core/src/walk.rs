@@ -2,7 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Direction, Edge, Label, Node, Relation};
+use crate::{Direction, Dispatch, Edge, Label, Node, Relation};
+
+const INHERITANCE: &[Relation] = &[Relation::Extends, Relation::Implements];
 
 /// One move from a node to something that it uses, or that uses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,7 +26,7 @@ impl<'g> Node<'g> {
         if !matches!(self.label(), Label::Method | Label::Function) {
             return Vec::new();
         }
-        self.closure(Relation::Overrides, direction)
+        closure(&[self], &[Relation::Overrides], direction, |_| true)
     }
 
     /// All that is declared inside this node, at any depth, in order.
@@ -32,8 +34,14 @@ impl<'g> Node<'g> {
         match self.label() {
             // A method's body may stand in another file than its class, so DEFINES would leave the file.
             Label::File => self.file().nodes().skip(1).collect(),
-            _ => self.closure(Relation::Defines, Direction::Outgoing),
+            _ => closure(&[self], &[Relation::Defines], Direction::Outgoing, |_| true),
         }
+    }
+
+    /// What this node is declared in; nothing for a file.
+    pub fn parent(self) -> Option<Node<'g>> {
+        let definers = self.edges_unordered(Direction::Incoming).filter(|edge| edge.relation == Relation::Defines);
+        definers.map(|edge| edge.source).min_by_key(|&node| (!node.label().is_type(), node))
     }
 
     /// The moves along this node's own edges, in order.
@@ -45,55 +53,104 @@ impl<'g> Node<'g> {
     }
 
     /// The direct moves, then those that dispatch adds: to the users of what this method overrides (`Incoming`), or
-    /// to the overrides of what it uses (`Outgoing`).
+    /// to the overrides of what it uses (`Outgoing`). A use reaches only the overrides that its [`Dispatch`] allows.
     pub fn steps(self, direction: Direction, relations: &[Relation]) -> Vec<Step<'g>> {
-        self.steps_through(direction, relations, |_| true)
+        Dispatcher::default().steps(self, direction, relations, |_| true).taken
     }
 
-    /// Like [`Self::steps`], but crosses dispatch only at the declared methods that are `wanted`.
-    fn steps_through(
-        self,
+    /// The types through which a call can reach this method: those that have it, and their supertypes.
+    fn receivers(self) -> Option<FxHashSet<Node<'g>>> {
+        let owner = self.parent().filter(|owner| owner.label().is_type())?;
+        let replacing = FxHashSet::from_iter(self.overrides(Direction::Incoming).into_iter().filter_map(Node::parent));
+        let mut heirs = closure(&[owner], INHERITANCE, Direction::Incoming, |heir| !replacing.contains(&heir));
+        heirs.push(owner);
+        Some(closure(&heirs, INHERITANCE, Direction::Outgoing, |_| true).into_iter().chain(heirs).collect())
+    }
+}
+
+/// The other nodes that `relations` lead to from `starts`, through `open` nodes only, in order.
+fn closure<'g>(
+    starts: &[Node<'g>],
+    relations: &[Relation],
+    direction: Direction,
+    open: impl Fn(Node<'g>) -> bool,
+) -> Vec<Node<'g>> {
+    let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut done = 0;
+    while let Some(&node) = starts.get(done).or_else(|| found.get(done - starts.len())) {
+        for edge in node.edges_unordered(direction).filter(|edge| relations.contains(&edge.relation)) {
+            // Most nodes have no such edge, and then nothing is allocated.
+            if seen.is_empty() {
+                seen.extend(starts.iter().copied());
+            }
+            found.extend(Some(edge.far_end(direction)).filter(|&end| open(end) && seen.insert(end)));
+        }
+        done += 1;
+    }
+    found.sort_unstable();
+    found
+}
+
+/// Takes steps across dispatch, and remembers what it learns of the type hierarchy.
+#[derive(Default)]
+struct Dispatcher<'g> {
+    receivers: FxHashMap<Node<'g>, Option<FxHashSet<Node<'g>>>>,
+}
+
+/// The moves from one node.
+struct Moves<'g> {
+    taken: Vec<Step<'g>>,
+    /// Those that a call's dispatch rules out here. Another call or override may still lead to their ends.
+    withheld: Vec<Step<'g>>,
+}
+
+impl<'g> Dispatcher<'g> {
+    /// Crosses dispatch only at the declared methods that are `wanted`.
+    fn steps(
+        &mut self,
+        node: Node<'g>,
         direction: Direction,
         relations: &[Relation],
         mut wanted: impl FnMut(Node<'g>) -> bool,
-    ) -> Vec<Step<'g>> {
+    ) -> Moves<'g> {
         let is_use = |step: &&Step<'g>| matches!(step.edge.relation, Relation::Calls | Relation::References);
-        let mut steps = self.direct_steps(direction, relations);
+        let mut taken = node.direct_steps(direction, relations);
         let mut dispatched = Vec::new();
         match direction {
             Direction::Incoming => {
-                for declared in self.overrides(Direction::Outgoing).into_iter().filter(|&node| wanted(node)) {
+                for declared in node.overrides(Direction::Outgoing).into_iter().filter(|&node| wanted(node)) {
                     let uses = declared.direct_steps(direction, relations);
-                    dispatched.extend(uses.iter().filter(is_use).map(|&s| Step {
-                        via: Some(declared),
-                        from: self,
-                        ..s
-                    }));
+                    let uses = uses.iter().filter(is_use).filter(|step| step.edge.dispatch != Dispatch::Direct);
+                    dispatched.extend(uses.map(|&step| Step { via: Some(declared), from: node, ..step }));
                 }
             }
             Direction::Outgoing => {
-                for uses in steps.chunk_by(|a, b| a.to == b.to).filter(|uses| wanted(uses[0].to)) {
-                    for to in uses[0].to.overrides(Direction::Incoming) {
-                        dispatched.extend(uses.iter().filter(is_use).map(|&s| Step { to, via: Some(s.to), ..s }));
+                let is_direct = |step: &Step<'g>| step.edge.dispatch == Dispatch::Direct;
+                for uses in taken.chunk_by(|a, b| a.to == b.to) {
+                    if !uses.iter().filter(is_use).all(is_direct) && wanted(uses[0].to) {
+                        for to in uses[0].to.overrides(Direction::Incoming) {
+                            dispatched.extend(uses.iter().filter(is_use).map(|&s| Step { to, via: Some(s.to), ..s }));
+                        }
                     }
                 }
             }
         }
-        steps.append(&mut dispatched);
-        steps
+        let (possible, withheld) = dispatched.into_iter().partition::<Vec<_>, _>(|step| {
+            self.can_reach(step.edge.dispatch, if direction == Direction::Incoming { step.from } else { step.to })
+        });
+        taken.extend(possible);
+        Moves { taken, withheld }
     }
 
-    fn closure(self, relation: Relation, direction: Direction) -> Vec<Node<'g>> {
-        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
-        let (mut next, mut done) = (Some(self), 0);
-        while let Some(node) = next {
-            let ends = node.edges_unordered(direction).filter(|e| e.relation == relation).map(|e| e.far_end(direction));
-            found.extend(ends.filter(|&end| end != self && seen.insert(end)));
-            next = found.get(done).copied();
-            done += 1;
+    fn can_reach(&mut self, dispatch: Dispatch<Node<'g>>, method: Node<'g>) -> bool {
+        match dispatch {
+            Dispatch::Open => true,
+            Dispatch::Direct => false,
+            Dispatch::Within(class) => {
+                let receivers = self.receivers.entry(method).or_insert_with(|| method.receivers());
+                receivers.as_ref().is_none_or(|receivers| receivers.contains(&class))
+            }
         }
-        found.sort_unstable();
-        found
     }
 }
 
@@ -106,6 +163,7 @@ pub struct Walk<'g> {
     frontier: Vec<Node<'g>>,
     /// Declared methods whose dispatch has nothing more to add.
     crossed: FxHashSet<Node<'g>>,
+    dispatcher: Dispatcher<'g>,
     depth: u32,
     budget: usize,
     cut: bool,
@@ -120,6 +178,7 @@ impl<'g> Walk<'g> {
             depths,
             frontier: starts.to_vec(),
             crossed: FxHashSet::default(),
+            dispatcher: Dispatcher::default(),
             depth: 0,
             budget,
             cut: false,
@@ -136,15 +195,16 @@ impl<'g> Walk<'g> {
                 break;
             }
             let mut entered = Vec::new();
-            let steps = node.steps_through(self.direction, relations, |declared| {
+            let Moves { taken, withheld } = self.dispatcher.steps(node, self.direction, relations, |declared| {
                 let is_new = !self.crossed.contains(&declared);
                 entered.extend(is_new.then_some(declared));
                 is_new
             });
-            self.budget = self.budget.saturating_sub(steps.len() + 1);
+            self.budget = self.budget.saturating_sub(taken.len() + withheld.len() + 1);
             // A step that is refused from this node may be allowed from the next.
-            let mut refused = FxHashSet::default();
-            for step in steps.into_iter().filter(|step| !self.depths.contains_key(&step.to)) {
+            let is_new = |step: &Step<'g>| !self.depths.contains_key(&step.to);
+            let mut refused = FxHashSet::from_iter(withheld.into_iter().filter(is_new).filter_map(|step| step.via));
+            for step in taken.into_iter().filter(is_new) {
                 match allowed(&step) {
                     true => level.push(step),
                     false => refused.extend(step.via),

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::{
     Error, Label, Scope,
-    graph::{Edge, Node},
+    graph::{Dispatch, Edge, Node},
     write_json,
 };
 
@@ -100,11 +100,21 @@ struct EdgeRecord {
 struct EdgeProperties {
     pos: u32,
     resolution: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dispatch: Option<&'static str>,
+    /// The id of the type that a `within` call is made on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    receiver: Option<u64>,
 }
 
 impl EdgeRecord {
     fn new(id: u64, edge: Edge<'_>) -> Self {
-        let properties = EdgeProperties { pos: edge.line, resolution: edge.resolution.as_str() };
+        let (dispatch, receiver) = match edge.dispatch {
+            Dispatch::Open => (None, None),
+            Dispatch::Direct => (Some("direct"), None),
+            Dispatch::Within(class) => (Some("within"), Some(class.id().0)),
+        };
+        let properties = EdgeProperties { pos: edge.line, resolution: edge.resolution.as_str(), dispatch, receiver };
         let (src_node, dest_node) = (edge.source.id().0, edge.target.id().0);
         Self { id, relation: edge.relation.as_str(), src_node, dest_node, properties }
     }

@@ -1,6 +1,7 @@
 //! Tests of the SDK, on small projects written as source.
 
 mod calls;
+mod dispatch;
 mod fixture;
 mod limits;
 mod lookups;
