@@ -52,7 +52,7 @@ fn copy(file: File<'_>) -> Segment {
             target: key(edge.target),
             line: edge.line,
             resolution: edge.resolution(),
-            dispatch: layer.dispatch(position, edge, |class| Some(key(class))),
+            dispatch: segment.position_of(layer.dispatch(position, edge, |class| Some(key(class)))),
         })
         .collect();
     segment
@@ -103,7 +103,7 @@ fn take_edges(segment: &mut Segment, find: impl Fn(NodeKey) -> Option<u32>) -> E
         let Some(source) = find(run[0].source) else { continue };
         rows.extend(run.iter().filter_map(|edge| {
             let target = find(edge.target)?;
-            let flag = match edge.dispatch {
+            let flag = match segment.dispatches[usize::from(edge.dispatch)] {
                 Dispatch::Direct => EdgeRow::DIRECT,
                 Dispatch::Within(class) if let Some(class) = find(class) => {
                     receivers.push(class);

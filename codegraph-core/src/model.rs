@@ -125,7 +125,7 @@ vocabulary! {
 }
 
 /// Which overrides of its target a call can reach when it runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Dispatch<N> {
     /// Any of them.
     Open,

@@ -67,7 +67,8 @@ pub(crate) struct SegmentEdge {
     pub target: NodeKey,
     pub line: u32,
     pub resolution: Resolution,
-    pub dispatch: Dispatch<NodeKey>,
+    /// A position in `Segment::dispatches`, which keeps this struct at 24 bytes.
+    pub dispatch: u16,
 }
 
 /// The nodes of one file, and the edges that were found by reading it.
@@ -82,6 +83,9 @@ pub struct Segment {
     pub(crate) text: String,
     pub(crate) nodes: Vec<NodeRow>,
     pub(crate) edges: Vec<SegmentEdge>,
+    /// The first is [`Dispatch::Open`].
+    pub(crate) dispatches: Vec<Dispatch<NodeKey>>,
+    dispatch_positions: FxHashMap<Dispatch<NodeKey>, u16>,
     pub(crate) unresolved: Vec<UnresolvedRow>,
     unresolved_names: FxHashMap<u32, (u32, u32)>,
 }
@@ -98,6 +102,8 @@ impl Segment {
             text: String::new(),
             nodes: Vec::new(),
             edges: Vec::new(),
+            dispatches: vec![Dispatch::Open],
+            dispatch_positions: FxHashMap::default(),
             unresolved: Vec::new(),
             unresolved_names: FxHashMap::default(),
         }
@@ -146,7 +152,7 @@ impl Segment {
         line: u32,
         resolution: Resolution,
     ) {
-        self.edges.push(SegmentEdge { source, relation, target, line, resolution, dispatch: Dispatch::Open });
+        self.edges.push(SegmentEdge { source, relation, target, line, resolution, dispatch: 0 });
     }
 
     /// Adds a `CALLS` edge. Calls of one target on one line that dispatch differently become one that is open.
@@ -158,7 +164,19 @@ impl Segment {
         resolution: Resolution,
         dispatch: Dispatch<NodeKey>,
     ) {
+        let dispatch = self.position_of(dispatch);
         self.edges.push(SegmentEdge { source, relation: Relation::Calls, target, line, resolution, dispatch });
+    }
+
+    /// Past 65,535 receiver types in one file, dispatch is left open.
+    pub(crate) fn position_of(&mut self, dispatch: Dispatch<NodeKey>) -> u16 {
+        let Some(next) = u16::try_from(self.dispatches.len()).ok().filter(|_| dispatch != Dispatch::Open) else {
+            return 0;
+        };
+        *self.dispatch_positions.entry(dispatch).or_insert_with(|| {
+            self.dispatches.push(dispatch);
+            next
+        })
     }
 
     /// Keeps a call whose target is not known. `caller` is a position that [`Self::add_node`] returned.
@@ -188,13 +206,13 @@ impl Segment {
             let is_same = (repeat.source, repeat.relation, repeat.target, repeat.line)
                 == (kept.source, kept.relation, kept.target, kept.line);
             if is_same && repeat.dispatch != kept.dispatch {
-                kept.dispatch = Dispatch::Open;
+                kept.dispatch = 0;
             }
             is_same
         });
         self.unresolved.sort_unstable();
         self.unresolved.dedup();
-        self.unresolved_names = FxHashMap::default();
+        (self.unresolved_names, self.dispatch_positions) = Default::default();
         self.text.shrink_to_fit();
         self.nodes.shrink_to_fit();
         self.edges.shrink_to_fit();

@@ -3,7 +3,7 @@
 
 use codegraph_core::{Coverage, Graph};
 
-use crate::{
+use super::{
     fixture::{Tree, assert_same_lines, dump},
     languages::PROJECTS,
 };

@@ -3,7 +3,7 @@
 use codegraph_index::build::Rewritten;
 use fastrand::Rng;
 
-use crate::{
+use super::{
     fixture::{Indexer, Tree, assert_same_lines, dump},
     languages::PROJECTS,
 };
@@ -53,7 +53,7 @@ pub fn edit(tree: &mut Tree, original: &Tree, rng: &mut Rng) {
 }
 
 /// Moves the last definition of a project of one file to a second file, so that edits cross files.
-fn with_users(project: &str) -> Tree {
+pub fn with_users(project: &str) -> Tree {
     let mut tree = Tree::parse(project);
     for (path, bytes) in tree.0.clone() {
         let (text, (stem, extension)) = (String::from_utf8(bytes).unwrap(), path.rsplit_once('.').unwrap());

@@ -34,7 +34,7 @@ fn child() {
 fn child_of(program: &Path, project: &Scratch, prelude: &str) -> Command {
     let mut command = Command::new("/bin/sh");
     command
-        .args(["-c", &format!("{prelude}\nexec \"$0\" --ignored --exact processes::child --nocapture")])
+        .args(["-c", &format!("{prelude}\nexec \"$0\" --ignored --exact workspace::processes::child --nocapture")])
         .arg(program);
     command.current_dir(&project.root).stdout(Stdio::piped()).env_clear().env("PAUSE_AT", "");
     command.env("HOME", project.outside.join("home")).env("PATH", env::var_os("PATH").unwrap());

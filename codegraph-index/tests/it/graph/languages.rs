@@ -2,7 +2,7 @@
 
 use codegraph_core::{Dispatch, Relation};
 
-use crate::fixture::{check_calls, check_edges};
+use super::fixture::{check_calls, check_edges};
 
 macro_rules! projects {
     ($($feature:literal: $($name:ident),+;)+) => {
@@ -65,7 +65,7 @@ fn java_overrides_follow_type_arguments() {
 #[cfg(feature = "lang-java")]
 #[test]
 fn a_call_says_which_overrides_it_can_reach() {
-    let graph = crate::fixture::Tree::parse(
+    let graph = super::fixture::Tree::parse(
         "=== A.java
 class A { void f() {} }
 class B extends A {}

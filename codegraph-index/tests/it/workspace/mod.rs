@@ -7,7 +7,7 @@ mod gc;
 #[cfg(unix)]
 mod processes;
 mod projects;
+mod random_edits;
 mod refresh;
-mod scratch;
 #[cfg(unix)]
 mod untrusted;

@@ -1,7 +1,7 @@
 //! What the graph says of source code, in each language, and that updating it equals rebuilding it.
 
 mod bad_input;
-mod fixture;
-mod incremental;
-mod languages;
+pub mod fixture;
+pub mod incremental;
+pub mod languages;
 mod schema;

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, fmt::Write};
 
 use codegraph_core::{Label, Relation};
 
-use crate::fixture::{Tree, assert_same_lines};
+use super::fixture::{Tree, assert_same_lines};
 
 #[test]
 fn a_project_of_several_languages_has_exactly_these_nodes_and_edges() {
