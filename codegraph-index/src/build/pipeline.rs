@@ -20,7 +20,7 @@ use super::{
 use crate::{
     Control, Phase,
     facts::Facts,
-    languages::{Language, is_mostly_cpp},
+    languages::{Family, Language, is_mostly_cpp},
     link::link_file,
     project::{ExportIndex, Project, Read, SourceFile, file_name, load_facts},
 };
@@ -199,12 +199,7 @@ impl<'b> Pipeline<'b> {
     /// The files that have facts now.
     fn project(&self) -> Project<'_> {
         let files = self.files.iter().filter(|(_, file)| file.has_facts()).filter_map(|(&path, file)| {
-            Some(SourceFile::new(
-                path,
-                Language::of_path(path)?.family,
-                file.record(path).facts,
-                file.new_facts().cloned(),
-            ))
+            Some(SourceFile::new(path, Family::of_path(path)?, file.record(path).facts, file.new_facts().cloned()))
         });
         let tables = &self.previous.base_tables;
         let stored = tables.records().filter(Record::has_facts).map(|record| (record.path, record.facts));
@@ -302,7 +297,8 @@ impl<'b> Pipeline<'b> {
         let project = self.project();
         let linked = self.each(Phase::Link, self.stale(&project), |path, arena| {
             let (entry, file) = (&self.files[path], project.find(path));
-            let language = file.map(|file| Language::of_code(project.facts(file).language)).or(Language::of_path(path));
+            let language = Language::of_path(path)
+                .map(|named| file.map_or(named, |file| Language::of_code(project.facts(file).language)));
             let mut segment =
                 Segment::new(path, language.map_or("", |language| language.name), entry.record(path).content);
             let linkable = file.zip(language.and_then(|language| language.family.front_end()));

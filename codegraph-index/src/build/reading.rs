@@ -7,10 +7,10 @@ use codegraph_core::{ContentHash, column};
 
 use super::{ANALYSIS_VERSION, FactCache, FactsKey, Sources, content_hash, decode_text};
 use crate::{
-    extract::Prepared,
+    extract::{Prepared, TooHard},
     facts::Facts,
-    languages::{FrontEnd, Language, Surroundings},
-    project::{FileId, Lookups, Project, Spelled, load_facts},
+    languages::{Family, FrontEnd, Language, Surroundings},
+    project::{FileId, Lookups, Project, Spelled, file_name, load_facts},
 };
 
 /// How far a new or changed file has come.
@@ -41,6 +41,10 @@ impl Reader<'_> {
             Ok(Some(match text {
                 _ if known == Some(content) => return Ok(None),
                 Err(reason) => (content, Stage::Skipped(reason)),
+                Ok((text, _)) if let Some((family, manifest)) = Family::of_manifest(path) => {
+                    let key = facts_key(content, format!("{family:?} {}", file_name(path)).as_str(), None);
+                    (content, self.cached(key, Vec::new(), || Ok((manifest.extract)(text)))?)
+                }
                 Ok((text, FrontEnd { preprocessor: Some(preprocessor), .. })) => {
                     (content, Stage::Scanned((preprocessor.scan)(text)))
                 }
@@ -87,17 +91,19 @@ impl Reader<'_> {
             Err(error) => return work(content_hash(format!("\0{error}").as_bytes()), Err(error.to_string())),
         };
         let (text, language) = (decode_text(&bytes), Language::of_path(path));
-        let outcome =
-            match language.filter(|language| language.is_compiled).and_then(|language| language.family.front_end()) {
-                None => Err(format!(
-                    "this build of cgraph has no {} grammar",
-                    language.map_or("fitting", |language| language.name)
-                )),
-                Some(_) if memchr::memchr(0, &text.as_bytes()[..text.len().min(BINARY_SNIFF_BYTES)]).is_some() => {
-                    Err("it is binary".into())
-                }
-                Some(front_end) => Ok((&*text, front_end)),
-            };
+        let outcome = match Family::of_path(path)
+            .filter(|_| language.is_none_or(|language| language.is_compiled))
+            .and_then(Family::front_end)
+        {
+            None => Err(format!(
+                "this build of cgraph has no {} grammar",
+                language.map_or("fitting", |language| language.name)
+            )),
+            Some(_) if memchr::memchr(0, &text.as_bytes()[..text.len().min(BINARY_SNIFF_BYTES)]).is_some() => {
+                Err("it is binary".into())
+            }
+            Some(front_end) => Ok((&*text, front_end)),
+        };
         work(content_hash(&bytes), outcome)
     }
 
@@ -110,19 +116,22 @@ impl Reader<'_> {
         spelled: Vec<u8>,
     ) -> io::Result<Stage> {
         let language = prepared.language.or(Language::of_path(path).map(|language| language.name)).unwrap_or_default();
-        let mut hasher = blake3::Hasher::new();
-        hasher.update(&ANALYSIS_VERSION.to_le_bytes()).update(&content).update(language.as_bytes());
-        if front_end.preprocessor.is_some() {
-            prepared.hash_into(&mut hasher);
-        }
-        let mut key = FactsKey::default();
-        hasher.finalize_xof().fill(&mut key);
+        let key = facts_key(content, language, front_end.preprocessor.as_ref().map(|_| prepared));
+        self.cached(key, spelled, || (front_end.extract)(prepared))
+    }
+
+    fn cached(
+        &self,
+        key: FactsKey,
+        spelled: Vec<u8>,
+        extract: impl FnOnce() -> Result<Facts, TooHard>,
+    ) -> io::Result<Stage> {
         if let Some(facts) = load_facts(self.cache, &key) {
             return Ok(Stage::Extracted(Extracted { key, facts, spelled, was_parsed: false }));
         }
-        Ok(match (front_end.extract)(prepared) {
+        Ok(match extract() {
             Ok(facts) => {
-                let mut bytes = Vec::with_capacity(prepared.text.len());
+                let mut bytes = Vec::with_capacity(4 * facts.code_size());
                 column::encode(&facts, &mut bytes)?;
                 self.cache.put(key, &bytes)?;
                 Stage::Extracted(Extracted { key, facts, spelled, was_parsed: true })
@@ -130,6 +139,14 @@ impl Reader<'_> {
             Err(too_hard) => Stage::Skipped(too_hard.to_string()),
         })
     }
+}
+
+fn facts_key(content: ContentHash, language: &str, preprocessed: Option<&Prepared<'_>>) -> FactsKey {
+    let (mut hasher, mut key) = (blake3::Hasher::new(), FactsKey::default());
+    hasher.update(&ANALYSIS_VERSION.to_le_bytes()).update(&content).update(language.as_bytes());
+    preprocessed.inspect(|prepared| prepared.hash_into(&mut hasher));
+    hasher.finalize_xof().fill(&mut key);
+    key
 }
 
 /// Like git, a file counts as binary if it has a zero byte this early.

@@ -1,4 +1,4 @@
-//! Splits C, C++ and Java into tokens, so that comments and directives never reach the parser.
+//! Splits the languages with C's comments and quotes into tokens, so that comments and directives never reach the parser.
 
 use memchr::{memchr, memchr_iter, memmem};
 
@@ -30,6 +30,15 @@ impl<'s> Token<'s> {
         self.kind == TokenKind::Word
     }
 
+    /// The same token, but an empty string if it is a string.
+    pub fn emptied(self) -> Self {
+        if self.kind == TokenKind::Quoted && !self.text.starts_with('\'') {
+            Self { text: "\"\"", ..self }
+        } else {
+            self
+        }
+    }
+
     /// A token that is put in beside this one.
     pub fn beside(&self, kind: TokenKind, text: &'s str) -> Self {
         Self { text, kind, spaced: true, ..*self }
@@ -53,6 +62,10 @@ pub(crate) enum Dialect {
     Directive,
     /// Has text blocks.
     Java,
+    /// Has raw strings in backquotes.
+    Go,
+    /// Has lifetimes, raw strings with `#`, strings of several lines, and comments that nest.
+    Rust,
 }
 
 pub(crate) struct Lexer<'s> {
@@ -105,6 +118,15 @@ impl<'s> Lexer<'s> {
     fn comment_end(&self, start: usize) -> Option<usize> {
         match self.byte(start + 1) {
             b'/' => Some(memchr(b'\n', self.rest(start)).map_or(self.source.len(), |found| start + found)),
+            b'*' if self.dialect == Dialect::Rust => {
+                let (mut depth, mut offset) = (1, start + 2);
+                while depth > 0 && offset < self.source.len() {
+                    let change = i32::from(self.rest(offset).starts_with(b"/*"))
+                        - i32::from(self.rest(offset).starts_with(b"*/"));
+                    (depth, offset) = (depth + change, offset + 1 + change.unsigned_abs() as usize);
+                }
+                Some(offset)
+            }
             b'*' => {
                 let mut slashes = memchr_iter(b'/', self.rest(start + 3)).map(|found| start + 3 + found);
                 Some(slashes.find(|&slash| self.byte(slash - 1) == b'*').map_or(self.source.len(), |slash| slash + 1))
@@ -121,7 +143,7 @@ impl<'s> Lexer<'s> {
         while offset < self.source.len() {
             match self.byte(offset) {
                 b'\\' => offset += if self.rest(offset + 1).starts_with(b"\r\n") { 3 } else { 2 },
-                b'\n' if !is_block => return offset,
+                b'\n' if !is_block && self.dialect != Dialect::Rust => return offset,
                 byte if byte == closer[0] && self.rest(offset).starts_with(closer) => return offset + closer.len(),
                 _ => offset += 1,
             }
@@ -136,6 +158,20 @@ impl<'s> Lexer<'s> {
             Some(length) => self.after(quote + length + 2, &[b")", &rest[..length], b"\""].concat()),
             None => self.quoted_end(quote),
         }
+    }
+
+    /// A lifetime or a raw string.
+    fn rust_token(&self, start: usize) -> Option<(TokenKind, usize)> {
+        let word_end = self.word_end(start + 1);
+        if self.byte(start) == b'\'' {
+            return (word_end > start + 1 && self.byte(word_end) != b'\'').then_some((TokenKind::Word, word_end));
+        }
+        let hashes = self.rest(word_end).iter().take_while(|&&byte| byte == b'#').count();
+        let is_raw = matches!(&self.rest(start)[..word_end - start], b"r" | b"br" | b"cr")
+            && self.byte(word_end + hashes) == b'"';
+        is_raw.then(|| {
+            (TokenKind::Quoted, self.after(word_end + hashes + 1, &[b"\"", &self.rest(word_end)[..hashes]].concat()))
+        })
     }
 
     fn directive_end(&self, start: usize) -> usize {
@@ -215,10 +251,19 @@ impl<'s> Iterator for Lexer<'s> {
                 b'#' if self.dialect == Dialect::C && self.code_line != self.line => {
                     (TokenKind::Directive, self.directive_end(start))
                 }
+                b'`' if self.dialect == Dialect::Go => (TokenKind::Quoted, self.after(start + 1, b"`")),
+                b'\'' | b'r' | b'b' | b'c'
+                    if self.dialect == Dialect::Rust
+                        && let Some(token) = self.rust_token(start) =>
+                {
+                    token
+                }
                 b'"' | b'\'' => (TokenKind::Quoted, self.quoted_end(start)),
                 b'0'..=b'9' => (TokenKind::Number, self.number_end(start)),
                 byte if IS_WORD[usize::from(byte)] => match self.word_end(start) {
-                    end if self.byte(end) != b'"' => (TokenKind::Word, end),
+                    end if self.byte(end) != b'"' || !matches!(self.dialect, Dialect::C | Dialect::Directive) => {
+                        (TokenKind::Word, end)
+                    }
                     end => match &self.rest(start)[..end - start] {
                         b"R" | b"LR" | b"uR" | b"UR" | b"u8R" => (TokenKind::Quoted, self.raw_string_end(end)),
                         b"L" | b"u" | b"U" | b"u8" => (TokenKind::Quoted, self.quoted_end(end)),

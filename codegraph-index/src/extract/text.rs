@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::lexer::{Comment, Token};
+use super::lexer::{Comment, Dialect, Lexer, Token};
 
 /// A text that is ready to be parsed.
 #[derive(Default)]
@@ -16,7 +16,7 @@ pub(crate) struct Prepared<'s> {
     origins: Vec<u32>,
     pub comments: Vec<Comment<'s>>,
     pub directives: Vec<Token<'s>>,
-    /// Function-like macros that were expanded, with their lines.
+    /// Macros with arguments that were expanded, with their lines.
     pub expanded: Vec<(&'s str, u32)>,
     /// Functions that stand for a macro with a block, such as `TEST(a, b) {}`: their lines, and the macro's use.
     pub macro_blocks: Vec<(u32, String)>,
@@ -31,6 +31,14 @@ impl<'s> Prepared<'s> {
     pub fn verbatim(text: &'s str) -> Self {
         let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|offset| offset as u32 + 1);
         Self { text: text.into(), original: text, starts: [0].into_iter().chain(breaks).collect(), ..Self::default() }
+    }
+
+    /// The tokens of `text` alone, with its strings emptied unless `keep`, which sees every token, wants one.
+    pub fn stripped(text: &'s str, dialect: Dialect, mut keep: impl FnMut(&Token<'s>) -> bool) -> Self {
+        let mut lexer = Lexer::new(text, dialect);
+        let prepared =
+            Self::from_tokens(text, lexer.by_ref().map(|token| if keep(&token) { token } else { token.emptied() }));
+        Self { comments: lexer.comments, ..prepared }
     }
 
     /// A text of `tokens` alone. The parser spends as long on a byte of a comment or indent as on one of code.

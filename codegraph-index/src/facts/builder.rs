@@ -33,6 +33,7 @@ pub(crate) struct Builder {
     sites: Vec<u8>,
     /// By expression, a hash of its latest site, so that a repeat is dropped.
     latest_site: Vec<u32>,
+    exports: Vec<Export>,
 }
 
 impl Builder {
@@ -50,6 +51,7 @@ impl Builder {
             shared: FxHashMap::with_capacity_and_hasher(size / 48, Default::default()),
             sites: Vec::with_capacity(size / 4),
             latest_site: Vec::new(),
+            exports: Vec::new(),
         };
         Expr::Unknown.write(&mut builder.code);
         builder.declare(DeclKind::File, "", [1, 1, lines.max(1)]);
@@ -78,6 +80,11 @@ impl Builder {
         let import = self.declare(DeclKind::Import, name, [line; 3]);
         self[import].value = target;
         import
+    }
+
+    /// Files `decl` in the project-wide index, beside where [`Self::finish`] does.
+    pub fn export(&mut self, shelf: Shelf, name: Name<'_>, decl: DeclId) {
+        self.exports.push(Export { key: shelf.key(name), decl });
     }
 
     /// Sets a declaration's texts. Runs of white space in its parameters and signature become one space.
@@ -164,13 +171,68 @@ impl Builder {
         self.add(Expr::Apply(generic, arguments))
     }
 
+    /// A value that has `values` as its items.
+    pub fn tuple(&mut self, values: &[ExprId]) -> ExprId {
+        let types: smallvec::SmallVec<[ExprId; 4]> =
+            values.iter().map(|&value| self.add(Expr::TypeOf(value))).collect();
+        let types = self.list(&types);
+        let tuple = self.add(Expr::Tuple(types));
+        self.instance(tuple)
+    }
+
+    /// Adds a call, and its site.
+    pub fn call(&mut self, callee: ExprId, arguments: &[ExprId], line: u32) -> ExprId {
+        let arguments = self.list(arguments);
+        let call = self.add(Expr::Call(callee, arguments));
+        self.site(Role::Call, call, line)
+    }
+
+    /// A value of the type that `call` wants at `position`, given the `arguments` that are known so far.
+    ///
+    /// A lambda's parameters take their types from the callee, so the callee is first chosen without its body.
+    pub fn expected(&mut self, call: impl FnOnce(ListId) -> Expr, arguments: &[ExprId], position: usize) -> ExprId {
+        // Each lambda costs a copy of the arguments.
+        const MOST_ARGUMENTS: usize = 32;
+        let so_far = self.list(if arguments.len() <= MOST_ARGUMENTS { arguments } else { &[] });
+        let so_far = self.add(call(so_far));
+        self.add(Expr::Expected(so_far, position as u32))
+    }
+
+    /// An instance of the builtin `class`, with the types of `contents` as its arguments.
+    pub fn container(&mut self, class: &str, contents: &[ExprId]) -> ExprId {
+        let arguments: smallvec::SmallVec<[ExprId; 4]> =
+            contents.iter().map(|&value| self.add(Expr::TypeOf(value))).collect();
+        let class = self.builtin(class);
+        let ty = if contents.is_empty() { class } else { self.apply(class, &arguments) };
+        self.instance(ty)
+    }
+
+    /// Adds a construction of the written type `ty`, and its site.
+    pub fn construct(&mut self, ty: ExprId, arguments: &[ExprId], line: u32) -> ExprId {
+        let arguments = self.list(arguments);
+        let call = self.add(Expr::Construct(ty, arguments));
+        self.site(Role::Call, call, line)
+    }
+
     pub fn operator(&mut self, method: &str, left: ExprId, right: ExprId) -> ExprId {
         let method = self.name(method);
         self.add(Expr::Operator(method, left, right))
     }
 
-    /// One of `values`. Past a handful, more of them say nothing new about a type.
+    /// One of `values`.
     pub fn either(&mut self, values: &[ExprId]) -> ExprId {
+        self.among(Expr::Either, values)
+    }
+
+    /// One of `values`, which have one type.
+    pub fn likeliest(&mut self, values: &[ExprId]) -> ExprId {
+        let known: smallvec::SmallVec<[ExprId; 8]> =
+            values.iter().copied().filter(|&value| value != ExprId::UNKNOWN).collect();
+        self.among(Expr::Likeliest, &known)
+    }
+
+    /// Past a handful, more values say nothing new about a type.
+    fn among(&mut self, choice: fn(ListId) -> Expr, values: &[ExprId]) -> ExprId {
         const MOST: usize = 8;
         let mut distinct = smallvec::SmallVec::<[ExprId; MOST]>::new();
         for &value in values {
@@ -187,7 +249,7 @@ impl Builder {
             [only] => only,
             _ => {
                 let list = self.list(&distinct);
-                self.add(Expr::Either(list))
+                self.add(choice(list))
             }
         }
     }
@@ -227,7 +289,7 @@ impl Builder {
         assign_identities(&facts, &mut self.decls);
         self.decls.shrink_to_fit();
         facts.decls = self.decls.into();
-        let (members, exports) = tables(&facts, shares_globals);
+        let (members, exports) = tables(&facts, shares_globals, self.exports);
         Facts { members: members.into(), exports: exports.into(), ..facts }
     }
 }
@@ -268,8 +330,8 @@ fn assign_identities(facts: &Facts, decls: &mut [Decl]) {
     }
 }
 
-fn tables(facts: &Facts, shares_globals: bool) -> (Vec<MemberRow>, Vec<Export>) {
-    let (mut members, mut exports) = (Vec::with_capacity(facts.decls.len()), Vec::new());
+fn tables(facts: &Facts, shares_globals: bool, mut exports: Vec<Export>) -> (Vec<MemberRow>, Vec<Export>) {
+    let mut members = Vec::with_capacity(facts.decls.len());
     let mut space = (DeclId::FILE, Space::GLOBAL);
     for (id, decl) in facts.decls().skip(1).filter(|(_, decl)| !decl.is(Flags::HIDDEN)) {
         let name = facts.lookup_name(decl);

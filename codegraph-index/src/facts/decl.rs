@@ -8,6 +8,8 @@ codes! {
     /// What a declaration introduces.
     DeclKind {
         File, Namespace, Class, Interface, Struct, Enum, Alias, Function, Constructor, Variable, Macro, TypeParameter,
+        /// A case of an enum that holds values, and is called to make one.
+        Variant,
         /// A name for something that is declared elsewhere.
         Import,
     }
@@ -20,7 +22,7 @@ impl DeclKind {
     }
 
     pub fn is_function(self) -> bool {
-        matches!(self, Self::Function | Self::Constructor)
+        matches!(self, Self::Function | Self::Constructor | Self::Variant)
     }
 }
 
@@ -60,6 +62,8 @@ bitflags::bitflags! {
         /// Code outside the project may not use it.
         const RESTRICTED = 1 << 15;
         const DECORATED = 1 << 16;
+        /// It is left out of a default build on Linux, so a twin is more likely meant.
+        const CONDITIONAL = 1 << 17;
     }
 }
 
@@ -104,6 +108,11 @@ impl Decl {
 
     pub fn is_out_of_line(self) -> bool {
         ExprId::UNKNOWN != { self.qualifier }
+    }
+
+    /// Whether it is a type of its own that is made of the type in its `value`.
+    pub fn is_newtype(self) -> bool {
+        self.kind() == DeclKind::Class && ExprId::UNKNOWN != { self.value }
     }
 
     pub fn set_kind(&mut self, kind: DeclKind) {

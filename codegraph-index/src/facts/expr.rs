@@ -81,10 +81,14 @@ codes! {
     Protocol {
         /// What a loop over it yields.
         Iterate,
+        /// What a loop over it yields beside that: an index or key.
+        Keys,
         /// What `with` binds.
         Enter,
         /// What `await` gives.
         Await,
+        /// `value?`
+        Try,
         /// `*value`
         Dereference,
     }
@@ -269,6 +273,10 @@ expressions! {
     Part(value: ExprId, position: u32),
     /// One of several values.
     Either(values: ListId),
+    /// One of several values of one type, which some of them may not show.
+    Likeliest(values: ListId),
+    /// What a pattern that names a type or variant binds for one of its fields.
+    Unpack(pattern: ExprId, value: ExprId, field: NameId),
     /// A value that is known to be of a written type.
     Narrow(value: ExprId, ty: ExprId),
     /// A value that is known not to be of a written type.
@@ -289,6 +297,9 @@ expressions! {
     Pointer(ty: ExprId),
     Array(ty: ExprId),
     Const(ty: ExprId),
+    Tuple(types: ListId),
+    /// The type parameter that a generic type declares at a position.
+    Generic(ty: ExprId, position: u32),
     /// `struct name`, which passes over other things of that name.
     Tagged(name: ExprId),
     /// A function type.

@@ -53,6 +53,11 @@ impl Space {
     pub const fn child(self, name: Name<'_>) -> Self {
         Self(mix(self.0, name.hash))
     }
+
+    /// Stands for a scope that has a number instead of a name.
+    pub const fn numbered(self, number: u32) -> Self {
+        Self(mix(self.0, number as u64))
+    }
 }
 
 /// Where the project-wide index files a declaration, beside its name.
@@ -62,6 +67,8 @@ pub(crate) enum Shelf {
     Space(Space),
     /// Defined apart from the type or namespace with this name's hash, as in `void Type::name() {}`.
     OutOfLine(u64),
+    /// An interface, under one of the things that a type must have to satisfy it.
+    Requiring,
     /// A method of any type.
     Methods,
     /// A preprocessor macro.
@@ -78,6 +85,7 @@ impl Shelf {
             Self::Methods => 2,
             Self::Macros => 3,
             Self::Expandable => 4,
+            Self::Requiring => 5,
         };
         mix(name.hash, shelf)
     }

@@ -3,10 +3,14 @@
 #[cfg(feature = "lang-c")]
 mod c;
 mod conventions;
+#[cfg(feature = "lang-go")]
+mod go;
 #[cfg(feature = "lang-java")]
 mod java;
 #[cfg(feature = "lang-python")]
 mod python;
+#[cfg(feature = "lang-rust")]
+mod rust;
 
 use std::sync::OnceLock;
 
@@ -17,18 +21,20 @@ use crate::{
     extract::{Prepared, TooHard},
     facts::Facts,
     link::Policy,
-    project::{ExportIndex, ExportRow, Lookups, Spelled},
+    project::{ExportIndex, ExportRow, Lookups, Spelled, file_name},
 };
 
 /// Languages whose files can use each other's names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Family {
     C,
+    Go,
     Java,
     Python,
+    Rust,
 }
 
-const FAMILIES: [Family; 3] = [Family::C, Family::Java, Family::Python];
+const FAMILIES: [Family; 5] = [Family::C, Family::Go, Family::Java, Family::Python, Family::Rust];
 
 pub(crate) struct Language {
     pub name: &'static str,
@@ -36,6 +42,13 @@ pub(crate) struct Language {
     pub family: Family,
     /// Whether this build has its grammar.
     pub is_compiled: bool,
+}
+
+/// A file that says how a family's modules map to files. It has facts, but no nodes.
+pub(crate) struct Manifest {
+    /// Tells it by its file name.
+    pub is_named: fn(&str) -> bool,
+    pub extract: fn(&str) -> Facts,
 }
 
 const LANGUAGES: &[Language] = &[
@@ -46,6 +59,7 @@ const LANGUAGES: &[Language] = &[
         family: Family::C,
         is_compiled: cfg!(feature = "lang-cpp"),
     },
+    Language { name: "go", extensions: &["go"], family: Family::Go, is_compiled: cfg!(feature = "lang-go") },
     Language { name: "java", extensions: &["java"], family: Family::Java, is_compiled: cfg!(feature = "lang-java") },
     Language {
         name: "python",
@@ -53,6 +67,7 @@ const LANGUAGES: &[Language] = &[
         family: Family::Python,
         is_compiled: cfg!(feature = "lang-python"),
     },
+    Language { name: "rust", extensions: &["rs"], family: Family::Rust, is_compiled: cfg!(feature = "lang-rust") },
 ];
 
 /// All the code of one family.
@@ -60,6 +75,7 @@ pub(crate) struct FrontEnd {
     /// Makes the text to parse from a file on its own.
     pub prepare: fn(&str) -> Prepared<'_>,
     pub preprocessor: Option<Preprocessor>,
+    pub manifest: Option<Manifest>,
     pub extract: fn(&Prepared<'_>) -> Result<Facts, TooHard>,
     pub policy: &'static dyn Policy,
     /// Declarations, in the language itself, that say what its library does to types.
@@ -84,14 +100,30 @@ pub(crate) struct Surroundings<'a, 's> {
 }
 
 impl Family {
+    /// The family of a source file or manifest.
+    pub fn of_path(path: &str) -> Option<Self> {
+        Language::of_path(path)
+            .map(|language| language.family)
+            .or_else(|| Self::of_manifest(path).map(|(family, _)| family))
+    }
+
+    pub fn of_manifest(path: &str) -> Option<(Self, &'static Manifest)> {
+        let manifests = FAMILIES.iter().filter_map(|&family| Some((family, family.front_end()?.manifest.as_ref()?)));
+        manifests.into_iter().find(|(_, manifest)| (manifest.is_named)(file_name(path)))
+    }
+
     pub fn front_end(self) -> Option<&'static FrontEnd> {
         match self {
             #[cfg(feature = "lang-c")]
             Self::C => Some(&c::FRONT_END),
+            #[cfg(feature = "lang-go")]
+            Self::Go => Some(&go::FRONT_END),
             #[cfg(feature = "lang-java")]
             Self::Java => Some(&java::FRONT_END),
             #[cfg(feature = "lang-python")]
             Self::Python => Some(&python::FRONT_END),
+            #[cfg(feature = "lang-rust")]
+            Self::Rust => Some(&rust::FRONT_END),
             #[allow(unreachable_patterns, reason = "reached when a language is compiled out")]
             _ => None,
         }
@@ -121,7 +153,7 @@ fn extension(path: &str) -> Option<&str> {
 
 /// Whether the file at `path` can affect a graph. Discovery lists exactly these.
 pub fn is_input(path: &str) -> bool {
-    Language::of_path(path).is_some()
+    Family::of_path(path).is_some()
 }
 
 /// Whether a C or C++ file is one that is compiled, not included.

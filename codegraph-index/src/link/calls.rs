@@ -83,9 +83,27 @@ impl<'a> Evaluator<'a> {
             _ => {}
         }
         match (self.expr(callee), found.ty, found.decl) {
-            (Expr::Member(_, name, _), Ty::Unknown, None) => self.infer(facts.name(name), arguments).unwrap_or(call),
+            (Expr::Member(object, name, _), Ty::Unknown, None) if !self.comes_from_library(callee.sibling(object)) => {
+                self.infer(facts.name(name), arguments).unwrap_or(call)
+            }
             _ => call,
         }
+    }
+
+    /// Whether `value` ends a chain that a library's function starts, and so is more likely the library's than ours.
+    fn comes_from_library(&mut self, mut value: ExprRef) -> bool {
+        const MAX_CHAIN: usize = 32;
+        for _ in 0..MAX_CHAIN {
+            value.id = match self.expr(value) {
+                Expr::Call(callee, _) => match self.eval(value.sibling(callee), Mode::Call).ty {
+                    Ty::Unknown => callee,
+                    other => return matches!(other, Ty::Library(..)),
+                },
+                Expr::Member(inner, ..) | Expr::Local(inner) | Expr::Protocol(_, inner) => inner,
+                _ => return false,
+            };
+        }
+        false
     }
 
     /// With nothing known of the receiver, a call reaches the project's only method of this name, unless the
@@ -104,7 +122,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn invoke(&mut self, callee: Ty<'a>, arguments: Arguments<'_, 'a>) -> Call<'a> {
-        match callee.without_const() {
+        match self.underlying(callee).without_const() {
             Ty::Functions(callees) => self.choose(callees, arguments),
             Ty::Type(&ty) => self.construct(ty, arguments),
             Ty::Library(..) => Call { result: None, ..Call::giving(Ty::Unknown) },
@@ -172,7 +190,14 @@ impl<'a> Evaluator<'a> {
         let targets: Decls = callees.iter().map(|callee| callee.decl).filter(|_| is_settled).collect();
         Call {
             targets: self.arena.alloc_slice_copy(&targets),
-            resolution: if all.iter().any(|callee| callee.is_guess) { Resolution::Inferred } else { Resolution::Exact },
+            resolution: if callees.iter().any(|callee| {
+                callee.is_guess
+                    || overloading == Overloading::FirstSignature && callee.decl.file != callees[0].decl.file
+            }) {
+                Resolution::Inferred
+            } else {
+                Resolution::Exact
+            },
             is_unresolved: !is_settled && is_ours(self, &callees),
             callees: self.arena.alloc_slice_copy(
                 &callees[..if is_settled && overloading != Overloading::FirstSignature { 1 } else { callees.len() }],

@@ -5,7 +5,7 @@ use codegraph_core::{Coverage, Dispatch, NodeKey, Relation, Resolution, Segment}
 use rustc_hash::FxHashSet;
 
 use super::{
-    Evaluator, ExprRef, Mode, Policy, Ty,
+    Evaluator, ExprRef, Mode, Policy, Traits, Ty,
     nodes::{Placed, add_nodes, outwards},
 };
 use crate::{
@@ -29,6 +29,10 @@ pub(crate) fn link_file(
     let mut linker = Linker { ev, facts, file, placed, segment, once: FxHashSet::default(), dispatch: Dispatch::Open };
     facts.sites().for_each(|site| linker.link_site(site));
     facts.decls().filter(|(_, decl)| decl.kind() == DeclKind::Function).for_each(|(id, _)| linker.link_overrides(id));
+    facts
+        .decls()
+        .filter(|(_, decl)| decl.kind().is_class() && decl.kind() != DeclKind::Interface)
+        .for_each(|(id, _)| linker.link_interfaces(id));
     let Linker { ev, .. } = linker;
     if facts.broken_line > 0 {
         segment.set_problem(Coverage::Partial, &format!("the syntax at line {} was not understood", facts.broken_line));
@@ -72,7 +76,7 @@ impl<'a> Linker<'a, '_> {
     }
 
     /// Adds an edge to each definition of `target`. Returns whether there were few enough.
-    fn add(&mut self, source: Placed, relation: Relation, target: DeclRef, line: u32, resolution: Resolution) -> bool {
+    fn add(&mut self, source: NodeKey, relation: Relation, target: DeclRef, line: u32, resolution: Resolution) -> bool {
         if self.ev.project.is_prelude(target.file) {
             return true;
         }
@@ -84,9 +88,9 @@ impl<'a> Linker<'a, '_> {
         for &definition in definitions.iter().filter(|_| definitions.len() <= MAX_TWINS) {
             let Some(key) = self.ev.project.node(definition) else { continue };
             if relation == Relation::Calls {
-                self.segment.add_call(source.key, key, line, resolution, self.dispatch);
-            } else if key != source.key && self.once.insert((source.key, relation, key)) {
-                self.segment.add_edge(source.key, relation, key, line, resolution);
+                self.segment.add_call(source, key, line, resolution, self.dispatch);
+            } else if key != source && self.once.insert((source, relation, key)) {
+                self.segment.add_edge(source, relation, key, line, resolution);
             }
         }
         definitions.len() <= MAX_TWINS
@@ -96,6 +100,9 @@ impl<'a> Linker<'a, '_> {
         self.ev.start_site();
         self.dispatch = Dispatch::Open;
         let at = ExprRef { file: self.file, id: site.expr };
+        if self.ev.rules.has(Traits::IMPORTED_FOLDERS) {
+            self.link_use_of_import(site, at);
+        }
         match site.role {
             Role::Call => self.link_call(site, at),
             Role::Value => self.link_value(site, at),
@@ -109,13 +116,13 @@ impl<'a> Linker<'a, '_> {
         let mut is_unresolved = call.is_unresolved;
         for &target in call.targets {
             self.dispatch = self.ev.dispatch(at, target);
-            is_unresolved |= !self.add(caller, Relation::Calls, target, site.line, call.resolution);
+            is_unresolved |= !self.add(caller.key, Relation::Calls, target, site.line, call.resolution);
         }
         if let Expr::Call(callee, _) = self.ev.expr(at) {
             let found = self.ev.eval(at.sibling(callee), Mode::Call).decl;
             // A call through a field or variable is a use of it.
             if let Some(holder) = found.filter(|&decl| self.ev.project.decl(decl).kind() == DeclKind::Variable) {
-                self.add(self.user(site.owner)?, Relation::References, holder, site.line, Resolution::Exact);
+                self.add(self.user(site.owner)?.key, Relation::References, holder, site.line, Resolution::Exact);
             }
         }
         if is_unresolved {
@@ -130,25 +137,33 @@ impl<'a> Linker<'a, '_> {
         let decl = self.ev.project.decl(target);
         match value.ty {
             _ if decl.is(Flags::PROPERTY) => {
-                _ = self.add(self.caller(site.owner)?, Relation::Calls, target, site.line, Resolution::Exact)
+                _ = self.add(self.caller(site.owner)?.key, Relation::Calls, target, site.line, Resolution::Exact)
             }
             Ty::Functions(callees) if decl.kind().is_function() => {
                 let is_one =
                     callees.iter().all(|other| self.ev.policy.is_same_function(&mut self.ev, target, other.decl));
                 let resolution = if is_one { Resolution::Exact } else { Resolution::Inferred };
                 for callee in callees.iter().take(MAX_TWINS) {
-                    self.add(user, Relation::References, callee.decl, site.line, resolution);
+                    self.add(user.key, Relation::References, callee.decl, site.line, resolution);
                 }
             }
             _ if decl.kind() == DeclKind::Namespace => {}
-            _ => _ = self.add(user, Relation::References, target, site.line, Resolution::Exact),
+            _ => _ = self.add(user.key, Relation::References, target, site.line, Resolution::Exact),
         }
         Some(())
     }
 
     fn link_type(&mut self, site: Site, at: ExprRef) -> Option<()> {
         // A prototype's types are its definition's too, and are linked there.
-        let source = if site.role == Role::Type { self.user(site.owner) } else { self.node_of(site.owner) }?;
+        let source = match site.role {
+            Role::Type => self.user(site.owner)?.key,
+            // An implementation that is written apart from its type speaks for that type.
+            Role::Base if self.node_of(site.owner).is_none() => {
+                let class = self.ev.home_of(self.file.decl(site.owner))?.class()?;
+                self.ev.project.node(class)?
+            }
+            _ => self.node_of(site.owner)?.key,
+        };
         let value = self.ev.eval(at, Mode::Type);
         let target = if site.role == Role::Base { self.ev.values_of(value.ty).class() } else { value.decl }?;
         let kind = self.ev.project.decl(target).kind();
@@ -178,15 +193,46 @@ impl<'a> Linker<'a, '_> {
             }
             _ => value.decl.map(|decl| decl.file),
         };
-        self.add(self.node_of(DeclId::FILE)?, Relation::Imports, file?.root(), site.line, Resolution::Exact);
+        self.add(self.node_of(DeclId::FILE)?.key, Relation::Imports, file?.root(), site.line, Resolution::Exact);
         Some(())
+    }
+
+    fn link_interfaces(&mut self, class: DeclId) {
+        let (Some(source), at) = (self.node_of(class), self.file.decl(class)) else { return };
+        self.ev.start_site();
+        for &interface in self.ev.implicit_interfaces(at) {
+            self.add(source.key, Relation::Implements, interface, self.facts.decl(class).name_line, Resolution::Exact);
+        }
+        // Neither method is in this file, and the edge is written nowhere, so it has no line.
+        for (method, implemented) in self.ev.inherited_implementations(at) {
+            if let Some((method, implemented)) = self.ev.project.node(method).zip(self.ev.project.node(implemented)) {
+                self.segment.add_edge(method, Relation::Overrides, implemented, 0, Resolution::Exact);
+            }
+        }
+    }
+
+    /// A name that is taken from an imported folder imports the file that has it.
+    fn link_use_of_import(&mut self, site: Site, mut at: ExprRef) -> Option<bool> {
+        while let Expr::Call(inner, _) | Expr::Construct(inner, _) | Expr::Apply(inner, _) = self.ev.expr(at) {
+            at.id = inner;
+        }
+        let Expr::Member(object, ..) = self.ev.expr(at) else { return None };
+        let Ty::Module(_) = self.ev.type_of(at.sibling(object)) else { return None };
+        let used = self.ev.eval(at, Mode::Value).decl?;
+        Some(self.add(
+            self.node_of(DeclId::FILE)?.key,
+            Relation::Imports,
+            used.file.root(),
+            site.line,
+            Resolution::Exact,
+        ))
     }
 
     fn link_overrides(&mut self, method: DeclId) {
         let Some(source) = self.node_of(method) else { return };
         self.ev.start_site();
         for target in self.ev.overridden(self.file.decl(method)) {
-            self.add(source, Relation::Overrides, target, self.facts.decl(method).name_line, Resolution::Exact);
+            self.add(source.key, Relation::Overrides, target, self.facts.decl(method).name_line, Resolution::Exact);
         }
     }
 }

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::{Callee, Policy, Rules, Ty, calls::Call, members::Lineage};
 use crate::{
     facts::{Access, Expr, ExprId, ListId, Primitive, Space},
-    project::{DeclRef, FileId, Lookups},
+    project::{DeclRef, Decls, FileId, Lookups},
 };
 
 /// How many questions may be open at once. A chain of a hundred calls on a builder needs three for each link.
@@ -80,6 +80,8 @@ pub(super) struct Memos<'a> {
     pub parameters: Memo<DeclRef, &'a [super::Parameter<'a>]>,
     pub signatures: Memo<DeclRef, Option<Callee<'a>>>,
     pub definitions: Memo<DeclRef, &'a [DeclRef]>,
+    pub lists: Memo<(DeclRef, u8), &'a [DeclRef]>,
+    pub interfaces: Memo<DeclRef, &'a [DeclRef]>,
     pub scopes: Memo<(DeclRef, u64, Mode), Option<Value<'a>>>,
     pub spaces: Memo<(Space, u64, Mode, FileId), Option<Value<'a>>>,
 }
@@ -175,6 +177,19 @@ impl<'a> Evaluator<'a> {
         answer
     }
 
+    /// Remembers a list that a policy works out for `decl`; `topic` tells its lists apart.
+    pub fn listed(&mut self, decl: DeclRef, topic: u8, work: impl FnOnce(&mut Self) -> Decls) -> &'a [DeclRef] {
+        self.memoised(
+            |memos| &mut memos.lists,
+            (decl, topic),
+            &[],
+            |ev| {
+                let list = work(ev);
+                ev.arena.alloc_slice_copy(&list)
+            },
+        )
+    }
+
     #[inline]
     pub fn expr(&self, at: ExprRef) -> Expr {
         self.project.facts(at.file).expr(at.id)
@@ -238,7 +253,7 @@ impl<'a> Evaluator<'a> {
             }
             Expr::Apply(generic, arguments) => {
                 let generic = self.eval(on(generic), mode);
-                let arguments: Types<'a> = self.items(file, arguments).map(|argument| self.denote(argument)).collect();
+                let arguments = self.type_arguments(generic.ty, file, arguments);
                 return Value { ty: self.apply(generic, &arguments), ..generic };
             }
             Expr::Global => Ty::Namespace(Space::GLOBAL),
@@ -269,6 +284,8 @@ impl<'a> Evaluator<'a> {
                 let types: Types<'a> = self.items(file, values).map(|value| self.eval(value, mode).ty).collect();
                 self.union(&types)
             }
+            Expr::Likeliest(values) => self.likeliest(file, values),
+            Expr::Unpack(pattern, value, name) => self.unpack(on(pattern), on(value), facts.name(name)),
             Expr::Narrow(value, ty) => {
                 let (value, ty) = (self.type_of(on(value)), self.denote(on(ty)));
                 self.narrow(value, ty)
@@ -296,6 +313,16 @@ impl<'a> Evaluator<'a> {
                 let types: Types<'a> =
                     self.items(file, parameters).chain([on(result)]).map(|ty| self.denote(ty)).collect();
                 self.type_value(Ty::Signature(self.parts(&types)))
+            }
+            Expr::Tuple(items) => {
+                let types: Types<'a> = self.items(file, items).map(|ty| self.denote(ty)).collect();
+                self.type_value(Ty::Tuple(self.parts(&types)))
+            }
+            Expr::Generic(ty, position) => {
+                let generics = self.denote(on(ty)).class().map_or(&[][..], |class| self.generics(class));
+                self.type_value(
+                    generics.get(position as usize).map_or(Ty::Unknown, |&parameter| Ty::Parameter(parameter)),
+                )
             }
             Expr::TypeOf(value) => {
                 let value = self.type_of(on(value));

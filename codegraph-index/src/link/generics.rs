@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use super::{Argument, Callee, Evaluator, ExprRef, Mode, Traits, Ty, Value, evaluator::Types};
 use crate::{
-    facts::{DeclKind, Expr, Flags, Name, Passing},
-    project::DeclRef,
+    facts::{DeclKind, Expr, Flags, ListId, Name, Passing},
+    project::{DeclRef, FileId},
 };
 
 type Bindings<'a> = SmallVec<[(DeclRef, Ty<'a>); 4]>;
@@ -86,6 +86,10 @@ impl<'a> Evaluator<'a> {
                 None => self.root_class().unwrap_or(Ty::Unknown),
             };
         }
+        if decl.is(Flags::ABSTRACT) && self.items(parameter.file, decl.list).len() > 0 {
+            // An associated type that is not given is still known by its bounds.
+            return Ty::Parameter(parameter);
+        }
         let default = self.denote(ExprRef::of(parameter, decl.value));
         let given = owner.class().map_or(&[][..], |class| self.generics(class)).iter().zip(owner.parts());
         self.replace(default, &mut |_, other| {
@@ -151,7 +155,7 @@ impl<'a> Evaluator<'a> {
         }
         let mut open = self.own_generics(callee.decl).to_vec();
         let of_class = callee.owner.class().map_or(&[][..], |class| self.generics(class));
-        let is_constructor = self.project.decl(callee.decl).kind() == DeclKind::Constructor;
+        let is_constructor = matches!(self.project.decl(callee.decl).kind(), DeclKind::Constructor | DeclKind::Variant);
         let infers_class = is_constructor && callee.owner.parts().len() < of_class.len();
         let mut bindings: Bindings<'a> = open.iter().copied().zip(callee.written.iter().copied()).collect();
         if self.rules.has(Traits::FREE_TYPE_VARIABLES) {
@@ -184,6 +188,32 @@ impl<'a> Evaluator<'a> {
         })
     }
 
+    /// `generic` with the arguments for its own type parameters that make `pattern` into `given`.
+    pub fn matched(&mut self, generic: DeclRef, pattern: Ty<'a>, given: Ty<'a>) -> Ty<'a> {
+        let (open, mut bindings) = (self.generics(generic), Bindings::new());
+        self.unify(pattern, given, open, &mut bindings);
+        let bound = |parameter| bindings.iter().find(|(it, _)| it == parameter).map_or(Ty::Unknown, |&(_, ty)| ty);
+        Ty::Instance(generic, self.parts(&open.iter().map(bound).collect::<Types<'a>>()))
+    }
+
+    /// The type arguments in `list`, with those that are given by name put in their places.
+    pub(super) fn type_arguments(&mut self, generic: Ty<'a>, file: FileId, list: ListId) -> Types<'a> {
+        let mut arguments = Types::new();
+        for item in self.items(file, list) {
+            let Expr::Keyword(name, ty) = self.expr(item) else {
+                arguments.push(self.denote(item));
+                continue;
+            };
+            let (name, class) = (self.project.facts(file).name(name), self.values_of(generic).class());
+            let generics = class.map_or(&[][..], |class| self.generics(class));
+            if let Some(position) = generics.iter().position(|&parameter| self.project.name(parameter) == name) {
+                arguments.resize(arguments.len().max(position + 1), Ty::Unknown);
+                arguments[position] = self.denote(item.sibling(ty));
+            }
+        }
+        arguments
+    }
+
     /// Binds the `open` parameters in `wanted` to what stands in their place in `given`. The first binding holds.
     fn unify(&mut self, wanted: Ty<'a>, given: Ty<'a>, open: &[DeclRef], bindings: &mut Bindings<'a>) {
         let is_open = |ty| matches!(ty, Ty::Parameter(it) if open.contains(&it) && bindings.iter().all(|&(bound, _)| bound != it));
@@ -192,7 +222,11 @@ impl<'a> Evaluator<'a> {
         }
         let (wanted, given) = (wanted.without_const(), given.without_const());
         let (wanted_parts, given_parts) = match (wanted, given) {
-            (Ty::Parameter(parameter), _) => return bindings.push((parameter, self.policy.boxed(self, given))),
+            (Ty::Parameter(parameter), _) => {
+                bindings.push((parameter, self.policy.boxed(self, given)));
+                // A bound may tell of other parameters, as `I: Iterator<Item = T>` does.
+                return self.bases(parameter).into_iter().for_each(|bound| self.unify(bound, given, open, bindings));
+            }
             (Ty::Union(members), _) => {
                 return members.iter().rev().for_each(|&it| self.unify(it, given, open, bindings));
             }
@@ -203,11 +237,15 @@ impl<'a> Evaluator<'a> {
                 return self.unify(result, given, open, bindings);
             }
             (Ty::Instance(class, parts), Ty::Instance(..) | Ty::Parameter(_)) => {
-                (parts, self.as_ancestor(given, class).map_or(&[][..], |(_, view)| view.parts()))
+                let view = self
+                    .as_ancestor(given, class)
+                    .map(|(_, view)| view)
+                    .or_else(|| self.policy.as_implementor(self, given, class));
+                (parts, view.map_or(&[][..], Ty::parts))
             }
-            (Ty::Pointer(_) | Ty::Array(_), Ty::Pointer(_) | Ty::Array(_)) | (Ty::Type(_), Ty::Type(_)) => {
-                (wanted.parts(), given.parts())
-            }
+            (Ty::Pointer(_) | Ty::Array(_), Ty::Pointer(_) | Ty::Array(_))
+            | (Ty::Type(_), Ty::Type(_))
+            | (Ty::Tuple(_), Ty::Tuple(_)) => (wanted.parts(), given.parts()),
             (Ty::Library(first, _), Ty::Library(second, _)) if first == second => (wanted.parts(), given.parts()),
             _ => return,
         };

@@ -59,6 +59,13 @@ impl<'a> Evaluator<'a> {
         }
         let mut lineage = vec![self.own_type(class)];
         match &orders[..] {
+            _ if self.rules.has(Traits::EMBEDDING) => {
+                let (own, below) =
+                    orders.iter().filter_map(|order| order.split_first()).unzip::<_, _, Vec<_>, Vec<_>>();
+                for &embedded in own.into_iter().chain(below.into_iter().flatten()).take(MAX_LINEAGE) {
+                    lineage.extend(lineage.iter().all(|&known| !is_same_class(known, embedded)).then_some(embedded));
+                }
+            }
             [only] => lineage.extend(only.iter().filter(|ancestor| ancestor.class() != Some(class)).take(MAX_LINEAGE)),
             _ => linearise(orders.iter().map(Vec::as_slice).collect(), &mut lineage),
         }
@@ -133,7 +140,8 @@ impl<'a> Evaluator<'a> {
     pub fn member(&mut self, object: Ty<'a>, name: Name<'a>, mode: Mode, from: FileId) -> Value<'a> {
         let (instance, receiver) = match object.without_const() {
             Ty::Namespace(space) => return self.policy.member_of_space(self, space, name, mode, from),
-            Ty::Module(module) => return self.policy.member_of_module(self, module, name, from),
+            Ty::Module(module) => return self.policy.member_of_module(self, module, name, mode, from),
+            _ if let Some(found) = self.policy.member(self, object, name, mode) => return found,
             Ty::Union(members) => {
                 let found: SmallVec<[_; 4]> =
                     members.iter().map(|&member| self.member(member, name, mode, from)).collect();
@@ -156,7 +164,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// What a member that `ty` is not known to have stands for.
-    fn missing_member(&mut self, ty: Ty<'a>, name: Name<'a>, mode: Mode) -> Value<'a> {
+    pub fn missing_member(&mut self, ty: Ty<'a>, name: Name<'a>, mode: Mode) -> Value<'a> {
         let may_be_ours = match ty {
             Ty::Instance(class, _) => {
                 let is_root = Some(ty) == self.root_class();
@@ -194,7 +202,7 @@ impl<'a> Evaluator<'a> {
         let ancestors = if is_settled { &[] } else { self.lineage(class).get(1..).unwrap_or_default() };
         for &ancestor in ancestors {
             let Some(parent) = ancestor.class().filter(|_| !is_settled) else { continue };
-            let declares = !self.project.members(parent, name).is_empty();
+            let declares = !self.policy.own_members(self, parent, name).is_empty();
             if !(declares || self.rules.has(Traits::INJECTED_CLASS_NAMES) && self.project.name(parent) == name) {
                 continue;
             }
@@ -233,7 +241,7 @@ impl<'a> Evaluator<'a> {
         inherited: bool,
     ) -> Option<Value<'a>> {
         let class = owner.class()?;
-        let mut decls = self.project.members(class, name);
+        let mut decls = self.policy.own_members(self, class, name);
         if inherited && self.rules.has(Traits::UNINHERITED_PRIVATES) {
             decls.retain(|&mut decl| !self.project.decl(decl).is(Flags::PRIVATE));
         }

@@ -75,7 +75,9 @@ pub(super) fn add_nodes(ev: &mut Evaluator<'_>, segment: &mut Segment) -> Vec<Op
         ev.start_site();
         let around = outwards(facts, decl.parent).find_map(|around| placed[around.0 as usize]).map(|around| around.key);
         // What is defined apart from its class belongs to that class, and to the file that holds it.
-        let class = ev.home_of(file.decl(id)).and_then(Ty::class).and_then(|class| ev.project.node(class));
+        let written_apart =
+            if facts.decl(decl.parent).is(Flags::NO_NODE) && !decl.is_out_of_line() { decl.parent } else { id };
+        let class = ev.home_of(file.decl(written_apart)).and_then(Ty::class).and_then(|class| ev.project.node(class));
         for container in around.into_iter().chain(class) {
             segment.add_edge(container, Relation::Defines, node.key, decl.name_line, Resolution::Exact);
         }
@@ -102,12 +104,14 @@ fn label(ev: &mut Evaluator<'_>, at: DeclRef, decl: Decl) -> Option<Label> {
         DeclKind::Import | DeclKind::TypeParameter => return None,
         DeclKind::File => Label::File,
         DeclKind::Namespace => Label::Module,
+        DeclKind::Class if decl.is_newtype() => Label::TypeAlias,
         DeclKind::Class => Label::Class,
         DeclKind::Interface => Label::Interface,
         DeclKind::Struct => Label::Struct,
         DeclKind::Enum => Label::Enum,
         DeclKind::Alias => Label::TypeAlias,
         DeclKind::Macro => Label::Macro,
+        DeclKind::Variant => Label::Field,
         DeclKind::Constructor => Label::Constructor,
         DeclKind::Function if !decl.is(Flags::HIDDEN) && is_member(ev) => Label::Method,
         DeclKind::Function if decl.is(Flags::PROPERTY) => Label::Method,
@@ -119,7 +123,7 @@ fn label(ev: &mut Evaluator<'_>, at: DeclRef, decl: Decl) -> Option<Label> {
 
 /// Appends the names around `decl`, each with its separator.
 fn write_qualifier(ev: &mut Evaluator<'_>, decl: DeclRef, out: &mut String) {
-    let class = ev.home_of(decl).and_then(Ty::class);
+    let class = ev.home_of(decl).and_then(Ty::class).filter(|class| !ev.project.is_prelude(class.file));
     let Some(around) = class.or_else(|| ev.project.parent(decl)).filter(|around| around.id != DeclId::FILE) else {
         return write_written(ev, decl, out);
     };

@@ -266,6 +266,7 @@ impl<'a> Evaluator<'a> {
                 all_same(self)
             }
             (Ty::Signature(a), Ty::Signature(b)) => a.len() == b.len(),
+            (Ty::Tuple(a), Ty::Tuple(b)) => a.len() == b.len() && all_same(self),
             _ => false,
         }
     }

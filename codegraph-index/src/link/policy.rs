@@ -50,6 +50,14 @@ bitflags::bitflags! {
         const VARIADIC_ARRAYS = 1 << 12;
         /// Indexing with a literal picks an item as destructuring does.
         const INDEXED_TUPLES = 1 << 13;
+        /// An embedded type's members are promoted, the shallowest first, and override nothing.
+        const EMBEDDING = 1 << 14;
+        /// An import names a folder, so a file imports those files in it whose names it uses.
+        const IMPORTED_FOLDERS = 1 << 15;
+        /// A namespace is a module of one file, and a class is no scope.
+        const FILE_MODULES = 1 << 16;
+        /// A method overrides whatever has its name.
+        const OVERRIDES_BY_NAME = 1 << 17;
     }
 }
 
@@ -120,8 +128,35 @@ pub(crate) trait Policy: Sync {
     }
 
     /// The member `name` of a module, as `from` sees it.
-    fn member_of_module<'a>(&self, _: &mut Evaluator<'a>, _: &'a Module<'a>, _: Name<'a>, _from: FileId) -> Value<'a> {
+    fn member_of_module<'a>(
+        &self,
+        _: &mut Evaluator<'a>,
+        _: &'a Module<'a>,
+        _: Name<'a>,
+        _: Mode,
+        _from: FileId,
+    ) -> Value<'a> {
         Ty::Unknown.into()
+    }
+
+    /// The member `name` of a value or type, if the language does not find it through bases alone.
+    fn member<'a>(&self, _: &mut Evaluator<'a>, _object: Ty<'a>, _: Name<'a>, _: Mode) -> Option<Value<'a>> {
+        None
+    }
+
+    /// `ty` as an instance of `interface`, which is not among its bases.
+    fn as_implementor<'a>(&self, _: &mut Evaluator<'a>, _ty: Ty<'a>, _interface: DeclRef) -> Option<Ty<'a>> {
+        None
+    }
+
+    /// What `class` itself has as `name`, without its bases.
+    fn own_members(&self, ev: &mut Evaluator<'_>, class: DeclRef, name: Name<'_>) -> Decls {
+        ev.project.members(class, name)
+    }
+
+    /// The interfaces that `class` satisfies without saying so.
+    fn implicit_interfaces(&self, _: &mut Evaluator<'_>, _class: DeclRef) -> Decls {
+        Decls::new()
     }
 
     /// A member that the class of `instance` does not declare, but that is defined for it elsewhere.
@@ -164,7 +199,9 @@ pub(crate) trait Policy: Sync {
     }
 
     /// How well `argument` suits `parameter`.
-    fn fit<'a>(&self, ev: &mut Evaluator<'a>, argument: Argument<'a>, parameter: Parameter<'a>) -> Fit;
+    fn fit<'a>(&self, _: &mut Evaluator<'a>, _argument: Argument<'a>, _parameter: Parameter<'a>) -> Fit {
+        Fit::Maybe
+    }
 
     /// The result of a binary operator, given as the method that would overload it.
     fn operator<'a>(&self, ev: &mut Evaluator<'a>, method: Name<'a>, left: Ty<'a>, right: Ty<'a>) -> Ty<'a>;

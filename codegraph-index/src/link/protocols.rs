@@ -1,7 +1,8 @@
 //! What indexing, iterating, dereferencing, destructuring and type tests make of a value.
 
 use super::{Evaluator, ExprRef, Mode, Traits, Ty, evaluator::Types};
-use crate::facts::{Expr, Primitive, Protocol};
+use crate::facts::{Expr, ListId, Name, Primitive, Protocol};
+use crate::project::FileId;
 
 /// How many times `->` may hand on to another object's `->`.
 const MAX_ARROWS: usize = 4;
@@ -20,10 +21,26 @@ impl<'a> Evaluator<'a> {
         Ty::Unknown
     }
 
+    /// What a type that is declared in terms of another, as in `type Names []string`, is made of; else `ty` itself.
+    pub fn underlying(&mut self, mut ty: Ty<'a>) -> Ty<'a> {
+        for _ in 0..MAX_ARROWS {
+            let Some((class, row)) =
+                ty.class().map(|class| (class, self.project.decl(class))).filter(|(_, row)| row.is_newtype())
+            else {
+                break;
+            };
+            let written = self.denote(ExprRef::of(class, row.value));
+            ty = self.as_member_of(written, ty, Ty::Unknown);
+        }
+        ty
+    }
+
     pub fn follow(&mut self, protocol: Protocol, value: Ty<'a>) -> Ty<'a> {
+        let value = self.underlying(value);
         match (protocol, value.without_const()) {
             (_, Ty::Union(_)) => return self.map_union(value, |ev, member| ev.follow(protocol, member)),
             (Protocol::Iterate | Protocol::Dereference, Ty::Pointer(&inner) | Ty::Array(&inner)) => return inner,
+            (Protocol::Iterate, Ty::Tuple(items)) => return self.union(items),
             (_, Ty::Library(_, [])) => return Ty::LIBRARY,
             _ => {}
         }
@@ -39,8 +56,9 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn part(&mut self, value: Ty<'a>, position: usize) -> Ty<'a> {
-        self.map_union(value, |ev, ty| {
-            ev.policy.part(ev, ty, position).unwrap_or_else(|| ev.follow(Protocol::Iterate, ty))
+        self.map_union(value, |ev, ty| match ty {
+            Ty::Tuple(items) => items.get(position).copied().unwrap_or(Ty::Unknown),
+            _ => ev.policy.part(ev, ty, position).unwrap_or_else(|| ev.follow(Protocol::Iterate, ty)),
         })
     }
 
@@ -57,7 +75,13 @@ impl<'a> Evaluator<'a> {
             let arguments: Types<'a> = arguments.into_iter().map(|argument| self.values_of(argument)).collect();
             return self.apply(found, &arguments);
         }
-        self.map_union(found.ty, |ev, ty| match (ty.without_const(), ev.expr(index)) {
+        if let Ty::Functions(_) = found.ty {
+            let argument = self.denote(index);
+            return self.apply(found, &[argument]);
+        }
+        let object = self.underlying(found.ty);
+        self.map_union(object, |ev, ty| match (ty.without_const(), ev.expr(index)) {
+            (Ty::Tuple(_), Expr::Integer(position)) => ev.part(ty, position as usize),
             (Ty::Pointer(&inner) | Ty::Array(&inner), _) => inner,
             (Ty::Library(_, []), _) => Ty::LIBRARY,
             (_, Expr::Integer(position))
@@ -71,6 +95,40 @@ impl<'a> Evaluator<'a> {
                 ev.rules.index_method.and_then(|name| ev.call_method(ty, name, &[index])).unwrap_or(Ty::Unknown)
             }
         })
+    }
+
+    /// The first of `values` whose type is wholly known, else the first of which anything is.
+    pub(super) fn likeliest(&mut self, file: FileId, values: ListId) -> Ty<'a> {
+        let mut best = Ty::Unknown;
+        for value in self.items(file, values) {
+            let ty = self.type_of(value);
+            if !ty.mentions(&Ty::is_opaque) {
+                return ty;
+            }
+            best = if best.is_opaque() && ty != Ty::Unknown { ty } else { best };
+        }
+        best
+    }
+
+    pub(super) fn unpack(&mut self, pattern: ExprRef, value: ExprRef, field: Name<'a>) -> Ty<'a> {
+        let (pattern, value) = (self.eval(pattern, Mode::Call).ty, self.type_of(value));
+        match pattern {
+            Ty::Functions(&[variant, ..]) => {
+                let held = self.parameters(variant.decl).iter().find(|parameter| parameter.name == field.hash);
+                let class = self.class_of(variant.decl);
+                let owner = if value.class() == class {
+                    value
+                } else {
+                    class.map_or(Ty::Unknown, |class| Ty::Instance(class, &[]))
+                };
+                held.map_or(Ty::Unknown, |held| self.as_member_of(held.ty, owner, owner))
+            }
+            Ty::Type(&ty) => {
+                self.member(if value.class() == ty.class() { value } else { ty }, field, Mode::Value, self.project.home)
+                    .ty
+            }
+            other => other,
+        }
     }
 
     fn is_instance_of(&mut self, value: Ty<'a>, ty: Ty<'a>) -> bool {

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Callee, Evaluator, ExprRef, Mode, Traits, Ty, Value};
+use super::{Callee, Evaluator, ExprRef, Mode, Module, Traits, Ty, Value};
 use crate::{
     facts::{DeclKind, Flags, Name, Space},
     project::{DeclRef, FileId},
@@ -26,6 +26,18 @@ impl<'a> Evaluator<'a> {
                     found.or_else(|| ev.project.parent(scope).and_then(|parent| ev.lookup_outwards(parent, name, mode)))
                 },
             );
+        }
+        if self.rules.has(Traits::FILE_MODULES) {
+            // Members are reached only through a receiver; a function's own items are found in any order.
+            let items = if decl.kind().is_class() { Default::default() } else { self.project.members(scope, name) };
+            let found = self
+                .meaning(&items, Ty::Unknown, Ty::Unknown, mode)
+                .or_else(|| self.lookup_in_function(scope, name, mode));
+            return found.or_else(|| {
+                self.project
+                    .parent(scope)
+                    .and_then(|parent| self.bounded(|ev| ev.lookup_outwards(parent, name, mode))?)
+            });
         }
         let found = if decl.kind().is_class() {
             let receiver = self.own_type(scope);
@@ -132,7 +144,7 @@ impl<'a> Evaluator<'a> {
         let (is_call, apart) = (mode == Mode::Call, self.rules.has(Traits::METHODS_APART));
         match kind {
             DeclKind::Import => true,
-            DeclKind::Function | DeclKind::Constructor => is_call || mode == Mode::Value && !apart,
+            DeclKind::Function | DeclKind::Constructor | DeclKind::Variant => is_call || mode == Mode::Value && !apart,
             _ if is_call && apart => false,
             DeclKind::Variable | DeclKind::Macro => {
                 is_call || mode == Mode::Value || self.rules.has(Traits::TYPES_ARE_VALUES)
@@ -206,8 +218,14 @@ impl<'a> Evaluator<'a> {
                 return Value { ty: Ty::Functions(self.arena.alloc_slice_copy(&callees)), ..found };
             }
             DeclKind::File => Ty::Unknown,
+            DeclKind::Namespace if self.rules.has(Traits::FILE_MODULES) => {
+                Ty::Module(self.arena.alloc(Module::of(decl)))
+            }
             DeclKind::Namespace => Ty::Namespace(self.project.facts(decl.file).space_of(decl.id)),
-            DeclKind::TypeParameter => self.type_value(Ty::Parameter(decl)),
+            DeclKind::TypeParameter => {
+                let argument = self.as_member_of(Ty::Parameter(decl), owner, receiver);
+                self.type_value(argument)
+            }
             DeclKind::Class | DeclKind::Interface | DeclKind::Struct | DeclKind::Enum => {
                 let Some(&class) = self.definitions(decl).first() else {
                     return Ty::Library(self.project.name(decl).hash, &[]).into();
@@ -221,11 +239,11 @@ impl<'a> Evaluator<'a> {
                 let target = self.as_member_of(target, owner, receiver);
                 self.type_value(target)
             }
-            DeclKind::Function | DeclKind::Constructor if !row.is(Flags::PROPERTY) => {
+            DeclKind::Function | DeclKind::Constructor | DeclKind::Variant if !row.is(Flags::PROPERTY) => {
                 Ty::Functions(self.arena.alloc_slice_copy(&[Callee { owner, receiver, ..Callee::free(decl) }]))
             }
             DeclKind::Macro => self.eval(value, mode).ty,
-            DeclKind::Variable | DeclKind::Function | DeclKind::Constructor => {
+            DeclKind::Variable | DeclKind::Function | DeclKind::Constructor | DeclKind::Variant => {
                 let ty = self.type_of(value);
                 let ty = self.as_member_of(ty, owner, receiver);
                 if receiver.is_const() && matches!(ty, Ty::Instance(..)) && !row.is(Flags::STATIC) {

@@ -2,7 +2,7 @@
 
 use super::{Evaluator, ExprRef, Mode};
 use crate::{
-    facts::{Name, Primitive, Space},
+    facts::{DeclId, Name, Primitive, Space},
     project::{DeclRef, FileId},
 };
 
@@ -36,6 +36,7 @@ pub(crate) enum Ty<'a> {
     Lambda(ExprRef),
     /// A function type: its parameters, then its result.
     Signature(&'a [Ty<'a>]),
+    Tuple(&'a [Ty<'a>]),
     /// A value of one of these types.
     Union(&'a [Ty<'a>]),
 }
@@ -46,6 +47,22 @@ pub(crate) struct Module<'a> {
     /// Where its submodules lie.
     pub folder: &'a str,
     pub file: Option<FileId>,
+    /// The file itself, or a module that is written inside it.
+    pub scope: DeclId,
+}
+
+impl<'a> Module<'a> {
+    pub fn new(folder: &'a str, file: Option<FileId>) -> Self {
+        Self { folder, file, scope: DeclId::FILE }
+    }
+
+    pub fn of(scope: DeclRef) -> Self {
+        Self { folder: "", file: Some(scope.file), scope: scope.id }
+    }
+
+    pub fn decl(&self) -> Option<DeclRef> {
+        Some(self.file?.decl(self.scope))
+    }
 }
 
 /// A function, with what the way to it tells of its generics.
@@ -98,7 +115,11 @@ impl<'a> Ty<'a> {
     /// The types that it is made of.
     pub fn parts(self) -> &'a [Self] {
         match self {
-            Self::Library(_, parts) | Self::Instance(_, parts) | Self::Signature(parts) | Self::Union(parts) => parts,
+            Self::Library(_, parts)
+            | Self::Instance(_, parts)
+            | Self::Signature(parts)
+            | Self::Tuple(parts)
+            | Self::Union(parts) => parts,
             Self::Pointer(inner) | Self::Array(inner) | Self::Const(inner) | Self::Type(inner) => {
                 std::slice::from_ref(inner)
             }
@@ -153,6 +174,7 @@ impl<'a> Evaluator<'a> {
             Ty::Library(name, _) => Ty::Library(name, self.parts(parts)),
             Ty::Instance(class, _) => Ty::Instance(class, self.parts(parts)),
             Ty::Signature(_) => Ty::Signature(self.parts(parts)),
+            Ty::Tuple(_) => Ty::Tuple(self.parts(parts)),
             Ty::Union(_) => self.union(parts),
             Ty::Pointer(_) => self.wrap(Ty::Pointer, first),
             Ty::Array(_) => self.wrap(Ty::Array, first),

@@ -140,6 +140,11 @@ impl<'p> Lookups<'p> {
         self.project.has_folder(folder)
     }
 
+    pub fn files_in(&mut self, folder: &str) -> Vec<FileId> {
+        self.reads.record(Read::listing(folder));
+        self.project.files_in(folder)
+    }
+
     /// The folders, at any depth, with this name.
     pub fn folders_named(&mut self, name: &str) -> &'p [String] {
         self.reads.record(Read::path(name));

@@ -124,6 +124,18 @@ impl<'p> Project<'p> {
         self.by_path.get(path).copied()
     }
 
+    /// The files that lie in `folder` itself.
+    fn files_in(&self, folder: &str) -> Vec<FileId> {
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let (mut next, mut found) = (self.files.partition_point(|file| *file.path < *prefix), Vec::new());
+        while let Some(rest) = self.files.get(next).and_then(|file| file.path.strip_prefix(&prefix)) {
+            found.extend((!rest.contains('/')).then_some(FileId(next as u32)));
+            let below = rest.find('/').map(|slash| &self.files[next].path[..=prefix.len() + slash]);
+            next += below.map_or(1, |below| self.files[next..].partition_point(|file| file.path.starts_with(below)));
+        }
+        found
+    }
+
     /// Whether any file lies under `folder`.
     pub fn has_folder(&self, folder: &str) -> bool {
         let prefix = format!("{folder}/");

@@ -26,6 +26,11 @@ impl Read {
         Self(key as u32)
     }
 
+    /// The files of this folder were listed.
+    pub fn listing(folder: &str) -> Self {
+        Self(mix(Name::new(folder).hash, 3) as u32)
+    }
+
     /// It was asked whether a file or folder with this path, or with this as the last part of its path, exists.
     pub fn path(path: &str) -> Self {
         Self(mix(Name::new(path).hash, 2) as u32)

@@ -408,7 +408,7 @@ impl<'t> Extractor<'t> {
         let value = match arguments {
             Some(list) => {
                 let arguments: Exprs = list.children().map(|argument| self.misread_argument(argument)).collect();
-                self.construct_from(declared.ty, &arguments, name.line());
+                self.facts.construct(declared.ty, &arguments, name.line());
                 self.facts.instance(declared.ty)
             }
             None => {

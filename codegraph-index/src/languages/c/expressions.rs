@@ -214,13 +214,7 @@ impl<'t> Extractor<'t> {
             _ => (self.visit(function), list),
         };
         let arguments: Exprs = list.children().map(|argument| self.visit(argument)).collect();
-        Some(self.call_with(callee, &arguments, name.line()))
-    }
-
-    fn call_with(&mut self, callee: ExprId, arguments: &[ExprId], line: u32) -> ExprId {
-        let arguments = self.facts.list(arguments);
-        let call = self.facts.add(Expr::Call(callee, arguments));
-        self.facts.site(Role::Call, call, line)
+        Some(self.facts.call(callee, &arguments, name.line()))
     }
 
     fn creation(&mut self, node: Syntax<'t>) -> Option<ExprId> {
@@ -243,13 +237,7 @@ impl<'t> Extractor<'t> {
     pub(super) fn construct(&mut self, ty: ExprId, list: Option<Syntax<'t>>, line: u32) -> ExprId {
         let arguments: Exprs =
             list.into_iter().flat_map(Syntax::children).map(|argument| self.visit(argument)).collect();
-        self.construct_from(ty, &arguments, line)
-    }
-
-    pub(super) fn construct_from(&mut self, ty: ExprId, arguments: &[ExprId], line: u32) -> ExprId {
-        let arguments = self.facts.list(arguments);
-        let call = self.facts.add(Expr::Construct(ty, arguments));
-        self.facts.site(Role::Call, call, line)
+        self.facts.construct(ty, &arguments, line)
     }
 
     /// An argument such as `a`, `f(a)` or `a[i]` that the parser took for a parameter.
@@ -281,6 +269,6 @@ impl<'t> Extractor<'t> {
             }
         };
         let callee = self.name(head, None, Role::Value);
-        self.call_with(callee, &arguments, last_part(head).line())
+        self.facts.call(callee, &arguments, last_part(head).line())
     }
 }

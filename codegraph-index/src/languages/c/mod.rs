@@ -20,6 +20,7 @@ use crate::{
 pub(super) static FRONT_END: FrontEnd = FrontEnd {
     prepare: preprocess::prepare_alone,
     preprocessor: Some(Preprocessor { scan: preprocess::scan, prepare: preprocess::prepare }),
+    manifest: None,
     extract,
     policy: &policy::C,
     prelude: if cfg!(feature = "lang-cpp") {

@@ -218,7 +218,7 @@ impl Policy for C {
     }
 
     fn module<'a>(&self, ev: &mut Evaluator<'a>, from: FileId, path: &'a str, style: u32) -> Ty<'a> {
-        Ty::Module(ev.arena.alloc(Module { folder: "", file: includes::resolve(&mut ev.project, from, path, style) }))
+        Ty::Module(ev.arena.alloc(Module::new("", includes::resolve(&mut ev.project, from, path, style))))
     }
 
     fn builtin<'a>(&self, ev: &mut Evaluator<'a>, name: Name<'a>) -> Value<'a> {

@@ -9,9 +9,6 @@ use crate::{
 /// The arity of a reference to a constructor.
 pub(super) const ANY_ARITY: u32 = u32::MAX;
 
-/// How many of one call's lambdas get their parameters' types. Each costs a copy of the arguments.
-const MAX_LAMBDAS: usize = 32;
-
 fn lambda_parameters(lambda: Syntax<'_>) -> impl Iterator<Item = Syntax<'_>> {
     let written = lambda.field(Field::Parameters);
     written
@@ -121,10 +118,7 @@ impl<'t> Extractor<'t> {
                 let applied = self.facts.apply(class, &[ty]);
                 self.facts.instance(applied)
             }
-            Kind::String => {
-                let string = self.facts.builtin("String");
-                self.facts.instance(string)
-            }
+            Kind::String => self.facts.container("String", &[]),
             Kind::Integer => self.facts.literal(if has_suffix(['l', 'L']) { Primitive::Long } else { Primitive::Int }),
             Kind::Float => {
                 self.facts.literal(if has_suffix(['f', 'F']) { Primitive::Float } else { Primitive::Double })
@@ -260,8 +254,6 @@ impl<'t> Extractor<'t> {
     }
 
     /// Walks the arguments of `node`, and adds the call that `make` gives for them.
-    ///
-    /// A lambda's parameters take their types from the callee, so the callee is first chosen without its body.
     pub(super) fn call(&mut self, node: Syntax<'t>, line: u32, make: impl Fn(ListId) -> Expr) -> ExprId {
         let mut arguments: Exprs = (node.items(Field::Arguments))
             .map(|argument| match argument.kind() {
@@ -272,10 +264,8 @@ impl<'t> Extractor<'t> {
             })
             .collect();
         let lambdas = node.items(Field::Arguments).enumerate().filter(|(_, argument)| argument.kind() == Kind::Lambda);
-        for (count, (position, lambda)) in lambdas.enumerate() {
-            let so_far = self.facts.list(if count < MAX_LAMBDAS { &arguments } else { &[] });
-            let so_far = self.facts.add(make(so_far));
-            let wanted = self.facts.add(Expr::Expected(so_far, position as u32));
+        for (position, lambda) in lambdas {
+            let wanted = self.facts.expected(&make, &arguments, position);
             arguments[position] = self.expression(lambda, wanted);
         }
         let arguments = self.facts.list(&arguments);

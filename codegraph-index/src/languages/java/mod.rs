@@ -8,16 +8,14 @@ use std::sync::LazyLock;
 
 use super::{FrontEnd, Language};
 use crate::{
-    extract::{
-        Grammar, Locals, Prepared, TooHard, kinds,
-        lexer::{Dialect, Lexer, Token},
-    },
+    extract::{Grammar, Locals, Prepared, TooHard, kinds, lexer::Dialect},
     facts::{Builder, DeclId, ExprId, Facts},
 };
 
 pub(super) static FRONT_END: FrontEnd = FrontEnd {
-    prepare: |text| prepare(text),
+    prepare: |text| Prepared::stripped(text, Dialect::Java, |_| false),
     preprocessor: None,
+    manifest: None,
     extract,
     policy: &policy::Java,
     prelude: include_str!("prelude.java"),
@@ -105,15 +103,6 @@ kinds! {
 }
 
 type Syntax<'t> = crate::extract::Syntax<'t, Kind>;
-
-fn prepare<'s>(text: &'s str) -> Prepared<'s> {
-    let empty_strings =
-        |token: Token<'s>| if token.text.starts_with('"') { Token { text: "\"\"", ..token } } else { token };
-    let mut lexer = Lexer::new(text, Dialect::Java);
-    let mut prepared = Prepared::from_tokens(text, lexer.by_ref().map(empty_strings));
-    prepared.comments = lexer.comments;
-    prepared
-}
 
 fn extract(source: &Prepared<'_>) -> Result<Facts, TooHard> {
     static GRAMMAR: LazyLock<Grammar<Kind>> =

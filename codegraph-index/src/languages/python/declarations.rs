@@ -233,10 +233,10 @@ impl<'t> Extractor<'t> {
     fn collected(&mut self, value: ExprId, passing: Passing) -> ExprId {
         match (passing.contains(Passing::VARIADIC), passing.contains(Passing::KEYWORD_ONLY)) {
             (false, _) => value,
-            (true, false) => self.container("Sequence", &[value]),
+            (true, false) => self.facts.container("Sequence", &[value]),
             (true, true) => {
-                let key = self.builtin_value("str");
-                self.container("dict", &[key, value])
+                let key = self.facts.container("str", &[]);
+                self.facts.container("dict", &[key, value])
             }
         }
     }
@@ -259,11 +259,11 @@ impl<'t> Extractor<'t> {
                 result = self.facts.either(&self.body.returned);
             } else if deferred.infers_result {
                 let yielded = self.facts.either(&self.body.yielded);
-                result = self.container("Generator", &[yielded]);
+                result = self.facts.container("Generator", &[yielded]);
             }
             if deferred.is_context_manager {
                 let entered = self.facts.add(Expr::Protocol(Protocol::Iterate, result));
-                result = self.container("ContextManager", &[entered]);
+                result = self.facts.container("ContextManager", &[entered]);
             }
             self.facts[function].value = result;
             self.walk_deferred();

@@ -60,19 +60,6 @@ impl<'t> Extractor<'t> {
         }
     }
 
-    pub(super) fn builtin_value(&mut self, class: &str) -> ExprId {
-        let class = self.facts.builtin(class);
-        self.facts.instance(class)
-    }
-
-    /// An instance of the builtin `class`, with the types of `contents` as its arguments.
-    pub(super) fn container(&mut self, class: &str, contents: &[ExprId]) -> ExprId {
-        let arguments: Exprs = contents.iter().map(|&value| self.facts.add(Expr::TypeOf(value))).collect();
-        let class = self.facts.builtin(class);
-        let applied = self.facts.apply(class, &arguments);
-        self.facts.instance(applied)
-    }
-
     pub(super) fn expression(&mut self, node: Syntax<'t>) -> ExprId {
         self.try_expression(node).unwrap_or_default()
     }
@@ -98,7 +85,7 @@ impl<'t> Extractor<'t> {
             Kind::Subscript => {
                 let object = self.expression(parts.next()?);
                 let indices: Exprs = parts.map(|index| self.expression(index)).collect();
-                let index = if let [only] = indices[..] { only } else { self.container("tuple", &indices) };
+                let index = if let [only] = indices[..] { only } else { self.facts.container("tuple", &indices) };
                 self.facts.add(Expr::Index(object, index))
             }
             Kind::Wrapper => {
@@ -153,9 +140,9 @@ impl<'t> Extractor<'t> {
                 self.visit_children(node);
                 match kind {
                     Kind::String => {
-                        self.builtin_value(if node.text().starts_with(['b', 'B']) { "bytes" } else { "str" })
+                        self.facts.container(if node.text().starts_with(['b', 'B']) { "bytes" } else { "str" }, &[])
                     }
-                    Kind::Slice => self.builtin_value("slice"),
+                    Kind::Slice => self.facts.container("slice", &[]),
                     Kind::Bool | Kind::Not | Kind::Comparison => self.facts.literal(Primitive::Bool),
                     _ => return None,
                 }
@@ -187,21 +174,16 @@ impl<'t> Extractor<'t> {
                 _ => self.expression(argument),
             })
             .collect();
-        // A lambda's parameters take their types from the callee, so the callee is first chosen without it.
         if let Some((position, argument)) = lambda {
-            let so_far = self.facts.list(&arguments);
-            let so_far = self.facts.add(Expr::Call(callee, so_far));
-            let wanted = self.facts.add(Expr::Expected(so_far, position as u32));
+            let wanted = self.facts.expected(|list| Expr::Call(callee, list), &arguments, position);
             let value = self.lambda(value_of(argument), wanted);
             arguments[position] = self.passed_as(argument, value);
         }
         if let (&[value], "type") = (&arguments[..], function.text()) {
             return Some(self.facts.add(Expr::TypeOf(value)));
         }
-        let arguments = self.facts.list(&arguments);
-        let call = self.facts.add(Expr::Call(callee, arguments));
         let name = if function.kind() == Kind::Attribute { function.children().last()? } else { function };
-        Some(self.facts.site(Role::Call, call, name.line()))
+        Some(self.facts.call(callee, &arguments, name.line()))
     }
 
     /// `value`, under the keyword of `argument` if that has one.
@@ -248,14 +230,14 @@ impl<'t> Extractor<'t> {
             }
         }
         if node.kind() == Kind::Tuple && !is_spread && values.len() <= MAX_TUPLE as usize {
-            return self.container("tuple", &values);
+            return self.facts.container("tuple", &values);
         }
         let (key, value) = (self.facts.either(&keys), self.facts.either(&values));
         match node.kind() {
-            Kind::Dictionary => self.container("dict", &[key, value]),
-            Kind::Set => self.container("set", &[value]),
-            Kind::List => self.container("list", &[value]),
-            _ => self.container("Sequence", &[value]),
+            Kind::Dictionary => self.facts.container("dict", &[key, value]),
+            Kind::Set => self.facts.container("set", &[value]),
+            Kind::List => self.facts.container("list", &[value]),
+            _ => self.facts.container("Sequence", &[value]),
         }
     }
 
@@ -279,6 +261,6 @@ impl<'t> Extractor<'t> {
         };
         self.locals.restore(mark);
         self.narrowed = narrowed;
-        Some(self.container(class, &contents))
+        Some(self.facts.container(class, &contents))
     }
 }

@@ -20,6 +20,7 @@ use crate::{
 pub(super) static FRONT_END: FrontEnd = FrontEnd {
     prepare: |text| Prepared::verbatim(text),
     preprocessor: None,
+    manifest: None,
     extract,
     policy: &policy::Python,
     prelude: include_str!("prelude.pyi"),

@@ -36,7 +36,7 @@ fn module_at<'a>(ev: &mut Evaluator<'a>, path: &str, by_folder: bool) -> Option<
         _ => file_of(ev, path, &["/__init__.py", ".py", "/__init__.pyi", ".pyi"]),
     };
     let exists = file.is_some() || by_folder && (path.is_empty() || ev.project.has_folder(path));
-    exists.then(|| &*ev.arena.alloc(Module { folder: ev.arena.alloc_str(path), file }))
+    exists.then(|| &*ev.arena.alloc(Module::new(ev.arena.alloc_str(path), file)))
 }
 
 pub(super) fn submodule<'a>(ev: &mut Evaluator<'a>, package: &Module<'a>, name: &str) -> Option<&'a Module<'a>> {
@@ -83,7 +83,7 @@ pub(super) fn resolve<'a>(ev: &mut Evaluator<'a>, from: FileId, path: &'a str, d
             {
                 Some(Ty::Module(module)) => Some(module),
                 _ if DESCRIBED.contains(&top) => {
-                    return Ty::Module(ev.arena.alloc(Module { folder: "", file: Some(ev.project.prelude()) }));
+                    return Ty::Module(ev.arena.alloc(Module::new("", Some(ev.project.prelude()))));
                 }
                 _ => return Ty::LIBRARY,
             }

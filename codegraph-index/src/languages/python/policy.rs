@@ -16,6 +16,7 @@ const TUPLE: Name<'static> = Name::constant("tuple");
 static RULES: Rules = Rules {
     overloading: Overloading::FirstSignature,
     traits: Traits::SELF_TYPES
+        .union(Traits::OVERRIDES_BY_NAME)
         .union(Traits::TYPES_ARE_VALUES)
         .union(Traits::FREE_TYPE_VARIABLES)
         .union(Traits::INHERITED_CONSTRUCTORS)
@@ -70,6 +71,7 @@ impl Policy for Python {
         ev: &mut Evaluator<'a>,
         module: &'a Module<'a>,
         name: Name<'a>,
+        _: Mode,
         from: FileId,
     ) -> Value<'a> {
         if let Some(prelude) = module.file.filter(|&file| ev.project.is_prelude(file)) {

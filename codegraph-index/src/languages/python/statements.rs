@@ -326,7 +326,7 @@ impl<'t> Extractor<'t> {
                 }
             }
             (Kind::ListSplat, Some(rest)) => {
-                let list = self.container("list", &[value]);
+                let list = self.facts.container("list", &[value]);
                 self.assign(rest, list, None, statement);
             }
             (Kind::Wrapper, Some(inner)) => self.assign(inner, value, ty, statement),

@@ -152,14 +152,11 @@ fn short_name(graph: &Graph, node: Node<'_>) -> String {
 pub fn check_calls(project: &str) {
     let tree = Tree::parse(project);
     let (graph, mut actual, mut expected) = (tree.graph(), BTreeSet::new(), BTreeSet::new());
-    for file in graph.files() {
+    for file in graph.files().filter(|file| !file.language().is_empty()) {
         assert_eq!(file.coverage(), Coverage::Whole, "{}: {}", file.path(), file.problem());
         actual.extend(file.unresolved_calls().map(|call| format!("{}:{} ?{}\n", file.path(), call.line, call.name)));
         for (line, text) in (1..).zip(tree.text(file.path()).lines()) {
-            let targets = text
-                .split_once(" => ")
-                .into_iter()
-                .flat_map(|(_, targets)| targets.trim_end_matches(" */").split("; "));
+            let targets = text.split_once("// => ").or(text.split_once("# => ")).into_iter().flat_map(|(_, targets)| targets.split("; "));
             expected.extend(targets.map(|target| format!("{}:{line} {target}\n", file.path())));
         }
     }

@@ -25,8 +25,10 @@ macro_rules! projects {
 projects! {
     "lang-c": c_linkage, c_macros, c_conditionals;
     "lang-cpp": cpp_scopes, cpp_overloads, cpp_templates, cpp_classes;
+    "lang-go": go_packages, go_types;
     "lang-java": java_imports, java_overloads, java_generics, java_classes;
     "lang-python": python_imports, python_classes, python_flow;
+    "lang-rust": rust_modules, rust_traits, rust_flow;
 }
 
 fn project(name: &str) -> &'static str {
@@ -53,6 +55,28 @@ int run(void) { return table.open(); }
 fn cpp_overrides_need_a_virtual_base_with_the_same_parameters() {
     let expected = ["Round.area -> Shape.area", "Disc.area()const -> Round.area", "Disc.scale(double) -> Shape.scale"];
     check_edges(project("cpp_classes"), Relation::Overrides, &expected);
+}
+
+#[cfg(feature = "lang-go")]
+#[test]
+fn go_types_satisfy_interfaces_without_saying_so() {
+    let implemented = ["plant.Engine -> plant.Stopper", "plant.Truck -> plant.Stopper", "plant.Truck -> plant.Machine"];
+    check_edges(project("go_types"), Relation::Implements, &implemented);
+    check_edges(
+        project("go_types"),
+        Relation::Overrides,
+        &["Engine.Stop -> Stopper.Stop", "Truck.Serial -> Machine.Serial"],
+    );
+}
+
+#[cfg(feature = "lang-java")]
+#[test]
+fn an_inherited_method_implements_its_heirs_interface() {
+    let project = "=== A.java
+interface Sized { int size(); }
+class Base { public int size() { return 0; } }
+class Heir extends Base implements Sized {}";
+    check_edges(project, Relation::Overrides, &["Base.size -> Sized.size"]);
 }
 
 #[cfg(feature = "lang-java")]
@@ -94,4 +118,16 @@ fn python_imports_lead_to_files() {
         "tests/test_farm.py -> tests/helpers.py",
     ];
     check_edges(project("python_imports"), Relation::Imports, &expected);
+}
+
+#[cfg(feature = "lang-rust")]
+#[test]
+fn rust_implementations_speak_for_their_types() {
+    let implemented = ["Bell -> sound.Ring", "Gong -> sound.Ring", "Gong -> sound.Loud"];
+    check_edges(project("rust_traits"), Relation::Implements, &implemented);
+    check_edges(
+        project("rust_traits"),
+        Relation::Overrides,
+        &["Bell.pitch -> Ring.pitch@src/sound.rs", "Gong.pitch@14 -> Ring.pitch@src/sound.rs"],
+    );
 }
