@@ -1,8 +1,8 @@
 //! Opening a snapshot, and each query with its text, on a graph of about 100,000 nodes.
 
 use codegraph_query::{
-    Callees, Callers, Dependencies, Direction, ExportFormat, FileNeighbors, FindSymbol, Impact, Neighbors, Paths,
-    Project, Query, Scope, Search, UserFolders,
+    Callees, Callers, Cycles, DeadCode, Dependencies, Direction, Explore, ExportFormat, FileNeighbors, FindSymbol,
+    Impact, Neighbors, Paths, Project, Query, Scope, Search, UserFolders,
 };
 use criterion::Criterion;
 
@@ -27,6 +27,7 @@ fn main() {
 
     query(c, scope, "search rare word", Search::new("Unit1234"));
     query(c, scope, "search common words", Search::new("parse config"));
+    query(c, scope, "search with a typo", Search::new("prase config"));
     query(c, scope, "search prefix", Search { prefix: Some("Unit12".into()), ..Search::default() });
     query(c, scope, "find symbol", FindSymbol::named("Unit700.loadIndex"));
     query(c, scope, "callers", Callers::of("Unit700.loadIndex"));
@@ -38,6 +39,10 @@ fn main() {
     query(c, scope, "impact", Impact::of("Unit700.loadIndex"));
     query(c, scope, "impact to depth 10", Impact { depth: Some(10), ..Impact::of("Unit3.loadIndex") });
     query(c, scope, "paths", Paths::between("Unit1500.run", "Unit92.checkConfig"));
+    query(c, scope, "explore", Explore::of(["Unit700.loadIndex", "Unit350.writeIndex"]));
+    query(c, scope, "map", Explore::default());
+    query(c, scope, "dead code", DeadCode { include_public: true, ..DeadCode::default() });
+    query(c, scope, "cycles", Cycles::default());
     c.bench_function("query/miss", |b| b.iter(|| scope.query(&Callers::of("Unit700.laodIndex")).unwrap_err()));
     c.bench_function("query/export", |b| b.iter(|| scope.export(ExportFormat::Jsonl, std::io::sink()).unwrap()));
     criterion.final_summary();

@@ -1,16 +1,25 @@
 //! The commands and their options.
 
 use clap::{Args, Parser, Subcommand};
-use codegraph_query::{Direction, ExportFormat, Relations};
+use codegraph_query::{Direction, ExportFormat, Profile, Relations};
+
+use crate::setup::{Client, Scope, Syntax};
 
 const EXAMPLES: &str = "\
 A SYMBOL is an id, name, Class.method, ns::Class::method, 'Class.method(String, int)', path, path:line or path::name.
 
 Examples:
+  cgraph install --client claude
+  cgraph explore
   cgraph search parse config
   cgraph callers 'Parser.read(String)'
   cgraph impact src/store.py::load --depth 2
   cgraph paths DB::Put WritableFile::Append --branch v1.23";
+
+/// The examples under a command's help.
+macro_rules! examples {
+    ($($line:literal),+) => { concat!("Examples:" $(, "\n  cgraph ", $line)+) };
+}
 
 /// A code graph for coding agents and people. Every answer reflects the files as they are now.
 #[derive(Parser)]
@@ -32,6 +41,7 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Index a folder or git URL, and report what changed
+    #[command(after_help = examples!("index", "index https://example.com/team/app.git --ignore 'docs/'"))]
     Index {
         /// What to index [default: the project]
         #[arg(value_name = "PATH|URL")]
@@ -44,10 +54,23 @@ pub enum Command {
         ignore: Option<Vec<String>>,
     },
     /// Show a graph's size and languages, and the files that it lacks
+    #[command(after_help = examples!("info --branch v2.0"))]
     Info,
     /// List the stored graphs of every project, or of --repo
+    #[command(after_help = examples!("list --json"))]
     List,
-    /// Find symbols and files by the words of their names
+    /// Show symbols with their source and neighbours, a file's outline, or a map of the project
+    #[command(after_help = examples!("explore", "explore src/store.py", "explore Store.save Disk.flush --budget 4000"))]
+    Explore {
+        /// Symbols or files, or one folder [default: the whole project]
+        #[arg(value_name = "SYMBOL")]
+        symbols: Vec<String>,
+        /// Most characters [default: 8000; for a map, 2000]
+        #[arg(long, value_name = "N")]
+        budget: Option<usize>,
+    },
+    /// Find symbols and files by the words of their names, docs and paths
+    #[command(after_help = examples!("search parse config file", "search --prefix Http"))]
     Search {
         /// Words or identifiers
         #[arg(required_unless_present = "prefix")]
@@ -59,6 +82,7 @@ pub enum Command {
         page: Page,
     },
     /// List the definitions of a name
+    #[command(after_help = examples!("symbol load --file store"))]
     Symbol {
         /// A name, or any other way to name a symbol
         name: String,
@@ -69,10 +93,13 @@ pub enum Command {
         page: Page,
     },
     /// List the calls of a function, or the constructions of a type
+    #[command(after_help = examples!("callers 'Parser.read(String, Options)'", "callers src/store.py:80 --limit 200"))]
     Callers(About),
     /// List what a function calls
+    #[command(after_help = examples!("callees Store.save"))]
     Callees(About),
     /// List a symbol's edges of any relation
+    #[command(after_help = examples!("neighbors Sink --rel IMPLEMENTS,EXTENDS --direction IN"))]
     Neighbors {
         #[command(flatten)]
         about: About,
@@ -84,6 +111,7 @@ pub enum Command {
         direction: Option<Direction>,
     },
     /// List what a change to a symbol or file can affect, nearest first
+    #[command(after_help = examples!("impact src/store.py::load --depth 2"))]
     Impact {
         #[command(flatten)]
         about: About,
@@ -95,6 +123,7 @@ pub enum Command {
         direction: Option<Direction>,
     },
     /// Find the shortest call chains from one symbol to another
+    #[command(after_help = examples!("paths DB::Put WritableFile::Append"))]
     Paths {
         /// The symbol where they start
         source: String,
@@ -110,20 +139,89 @@ pub enum Command {
         #[arg(long)]
         include_tests: bool,
     },
-    /// Print every node and edge
+    /// List the functions and classes that nothing uses
+    #[command(after_help = examples!("dead-code --include-public"))]
+    DeadCode {
+        /// Also report public symbols, as suits an application
+        #[arg(long)]
+        include_public: bool,
+        #[command(flatten)]
+        page: Page,
+    },
+    /// List the groups of files that import each other
+    #[command(after_help = examples!("cycles --json"))]
+    Cycles(Page),
+    /// Print the graph, or the part around one symbol
+    #[command(after_help = examples!("export > graph.jsonl", "export Store.save --depth 2 --format dot | dot -Tsvg > save.svg"))]
     Export {
-        /// The format
+        /// The symbol or file to draw around [default: the whole graph]
+        symbol: Option<String>,
+        /// jsonl, dot, mermaid or graphml
         #[arg(long, default_value = "jsonl")]
         format: ExportFormat,
+        /// Most steps from the symbol, up to 10
+        #[arg(long, value_name = "N", default_value_t = 1, requires = "symbol")]
+        depth: usize,
     },
     /// Drop the graphs of deleted and unused branches, and that of --branch
+    #[command(after_help = examples!("gc --ttl 7"))]
     Gc {
         /// Drop graphs that were not used for this long [default: 30]
         #[arg(long, value_name = "DAYS")]
         ttl: Option<u32>,
     },
     /// Serve MCP on stdin and stdout
-    Serve,
+    #[command(after_help = examples!("serve --tools lean"))]
+    Serve {
+        /// Which tools are listed: lean, default or all
+        #[arg(long, value_name = "PROFILE", default_value = "default")]
+        tools: Profile,
+        /// How long a call waits for indexing before it says how far that has come
+        #[arg(long, value_name = "SECONDS", default_value_t = codegraph_mcp::PATIENCE.as_secs())]
+        wait: u64,
+    },
+    /// Add the MCP server to a coding agent's settings
+    #[command(after_help = examples!("install --client claude,cursor", "install --print --format toml"))]
+    Install {
+        /// The agents to set up
+        #[arg(long, value_delimiter = ',', required_unless_present = "print")]
+        client: Vec<Client>,
+        /// Whose settings to change
+        #[arg(long, default_value = "project")]
+        scope: Scope,
+        /// Which tools the server lists: lean, default or all
+        #[arg(long, value_name = "PROFILE")]
+        tools: Option<Profile>,
+        /// Print the entry and write nothing; with no --client, one for any other agent
+        #[arg(long)]
+        print: bool,
+        /// The syntax of the entry for any other agent
+        #[arg(long, default_value = "json", requires = "print", conflicts_with = "client")]
+        format: Syntax,
+    },
+    /// Undo install and init-agent
+    #[command(after_help = examples!("uninstall", "uninstall --client codex --scope user"))]
+    Uninstall {
+        /// Only take the server out of these agents' settings
+        #[arg(long, value_delimiter = ',')]
+        client: Vec<Client>,
+        /// Whose settings to change
+        #[arg(long, default_value = "project")]
+        scope: Scope,
+    },
+    /// Add a section on using cgraph to the project's instructions for agents
+    #[command(after_help = examples!("init-agent --file CLAUDE.md"))]
+    InitAgent {
+        /// The file to add it to [default: those that exist, else AGENTS.md]
+        #[arg(long, value_parser = crate::setup::GUIDANCE_FILES)]
+        file: Option<String>,
+    },
+    /// Print a shell's completion script
+    #[command(after_help = examples!("completions bash > ~/.local/share/bash-completion/completions/cgraph"))]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]

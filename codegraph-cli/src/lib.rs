@@ -4,8 +4,10 @@
 
 mod args;
 mod progress;
+mod setup;
 
 use std::{
+    env,
     ffi::OsString,
     fmt::Display,
     io::{self, BufWriter, Write},
@@ -14,13 +16,14 @@ use std::{
 };
 
 use args::{About, Cli, Command, Page};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use codegraph_query::{
-    Callees, Callers, Error, FindSymbol, GcOptions, GraphList, Harmless, Impact, IndexRepo, Info, Neighbors, Paths,
-    Project, Projects, Query, Relations, Search, write_json,
+    Callees, Callers, Cycles, DeadCode, Error, Explore, FindSymbol, GcOptions, GraphList, Harmless, Impact, IndexRepo,
+    Info, Neighbors, Paths, Project, Projects, Query, Relations, Search, write_json,
 };
 use progress::Bar;
 use serde::Serialize;
+use setup::{Scope, Setup};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -63,6 +66,7 @@ impl Context {
             Command::Info => self.answer(Info),
             Command::List if self.repo.is_some() => self.print(&GraphList::of(&[self.project()?])),
             Command::List => self.print(&GraphList::all()),
+            Command::Explore { symbols, budget } => self.answer(Explore { budget, ..Explore::of(symbols) }),
             Command::Search { query, prefix, page: Page { limit, offset } } => {
                 self.answer(Search { query: query.map(|words| words.join(" ")), prefix, limit, offset })
             }
@@ -86,19 +90,54 @@ impl Context {
                 let include_tests = include_tests.then_some(true);
                 self.answer(Paths { max_paths, offset, include_tests, ..Paths::between(source, dest) })
             }
-            Command::Export { format } => {
+            Command::DeadCode { include_public, page: Page { limit, offset } } => {
+                self.answer(DeadCode { include_public, limit, offset })
+            }
+            Command::Cycles(Page { limit, offset }) => self.answer(Cycles { limit, offset }),
+            Command::Export { symbol, format, depth } => {
                 let scope = self.project()?.scope()?;
-                self.write(|out| scope.export(format, out))
+                self.write(|out| match symbol {
+                    Some(symbol) => scope.export_around(&symbol.into(), depth, format, out),
+                    None => scope.export(format, out),
+                })
             }
             Command::Gc { ttl } => {
                 let ttl = ttl.map_or(GcOptions::default().ttl, |days| Duration::from_hours(24 * u64::from(days)));
                 self.print(&self.project()?.gc(&GcOptions { ttl, branches: Vec::from_iter(self.branch.clone()) })?)
             }
-            Command::Serve => {
-                let server = codegraph_mcp::Server::new(self.projects());
+            Command::Serve { tools, wait } => {
+                let projects = match env::var_os("ALLOWED_ANALYSIS_DIR").filter(|folder| !folder.is_empty()) {
+                    Some(folder) => self.projects().confined_to(folder.as_ref())?,
+                    None => self.projects(),
+                };
+                let server =
+                    codegraph_mcp::Server::new(projects).listing(tools).with_patience(Duration::from_secs(wait));
                 codegraph_mcp::serve_stdio(server).map_err(|error| Error::Invalid(format!("cannot serve: {error}")))
             }
+            Command::Install { client, scope, tools, print: true, format } => {
+                let clients = client.iter().copied().map(Some).chain(client.is_empty().then_some(None));
+                let entries: Result<String, _> =
+                    self.set_up(scope, |setup| clients.map(|client| setup.entry(client, format, tools)).collect());
+                self.write(|out| Ok(out.write_all(entries?.as_bytes())?))
+            }
+            Command::Install { client, scope, tools, .. } => {
+                self.print(&self.set_up(scope, |setup| setup.install(&client, tools))?)
+            }
+            Command::Uninstall { client, scope } => self.print(&self.set_up(scope, |setup| setup.uninstall(&client))?),
+            Command::InitAgent { file } => {
+                self.print(&self.set_up(Scope::Project, |setup| setup.init_agent(file.as_deref()))?)
+            }
+            Command::Completions { shell } => {
+                // The generator panics if it cannot write, as on a closed pipe.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "cgraph", &mut script);
+                self.write(|out| Ok(out.write_all(&script)?))
+            }
         }
+    }
+
+    fn set_up<T>(&self, scope: Scope, work: impl FnOnce(Setup<'_>) -> Result<T, Error>) -> Result<T, Error> {
+        work(Setup { root: self.project()?.root(), scope })
     }
 
     fn projects(&self) -> Projects {

@@ -8,6 +8,7 @@
 
 mod assemble;
 pub mod column;
+mod cycles;
 mod graph;
 mod id;
 mod layer;
@@ -18,6 +19,7 @@ mod view;
 mod visit;
 mod walk;
 
+pub use cycles::Cycle;
 pub use graph::Graph;
 pub use id::{NodeKey, SymbolId};
 pub use layer::Layer;

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::{Direction, Node, Relation, Step, Walk};
 
 /// What [`PathSearch::run`] looks for.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct PathSearch<'a, 'g> {
     /// Where a path may start. It passes through no other of these.
     pub sources: &'a [Node<'g>],
@@ -19,6 +19,8 @@ pub struct PathSearch<'a, 'g> {
     pub slack: u32,
     /// How many steps may be looked at, in each of the two directions.
     pub budget: usize,
+    /// Asked at every step. The search is cut as soon as it holds.
+    pub stop: &'a dyn Fn() -> bool,
 }
 
 /// Why a search ended.
@@ -30,7 +32,7 @@ pub enum PathsEnd {
     More,
     /// Any other path has more than this many steps.
     Longer(u32),
-    /// The budget ran out.
+    /// The budget ran out, or the search was stopped.
     Cut,
 }
 
@@ -45,7 +47,7 @@ impl<'g> PathSearch<'_, 'g> {
         let mut length = 0;
         loop {
             length += 1;
-            distances.advance(self.relations, |step| allowed(step.to, step.from, step.edge.relation));
+            distances.advance_until(self.relations, |step| allowed(step.to, step.from, step.edge.relation), self.stop);
             if distances.was_cut() {
                 return (paths, PathsEnd::Cut);
             }
@@ -62,7 +64,9 @@ impl<'g> PathSearch<'_, 'g> {
                         continue;
                     };
                     *next += 1;
-                    let Some(left) = budget.checked_sub(1) else { return (paths, PathsEnd::Cut) };
+                    let Some(left) = budget.checked_sub(1).filter(|_| !(self.stop)()) else {
+                        return (paths, PathsEnd::Cut);
+                    };
                     budget = left;
                     let taken = path.len() as u32 + 1;
                     match distances.depth_of(step.to) {

@@ -188,9 +188,19 @@ impl<'g> Walk<'g> {
     /// Goes one level further along the `allowed` steps, and returns one step to each new node, in the nodes' order.
     /// That is a direct and exact step where there is one.
     pub fn advance(&mut self, relations: &[Relation], allowed: impl Fn(&Step<'g>) -> bool) -> Vec<Step<'g>> {
+        self.advance_until(relations, allowed, &|| false)
+    }
+
+    /// Like [`Self::advance`], but the walk is cut as soon as `stop` holds.
+    pub fn advance_until(
+        &mut self,
+        relations: &[Relation],
+        allowed: impl Fn(&Step<'g>) -> bool,
+        stop: &dyn Fn() -> bool,
+    ) -> Vec<Step<'g>> {
         let mut level = Vec::new();
         for node in std::mem::take(&mut self.frontier) {
-            if self.budget == 0 {
+            if self.budget == 0 || stop() {
                 self.cut = true;
                 break;
             }
@@ -235,7 +245,7 @@ impl<'g> Walk<'g> {
         self.frontier.is_empty()
     }
 
-    /// Whether the budget ran out, so that nodes may be missing.
+    /// Whether the budget ran out or the walk was stopped, so that nodes may be missing.
     pub fn was_cut(&self) -> bool {
         self.cut
     }

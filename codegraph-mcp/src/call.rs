@@ -1,53 +1,59 @@
 //! One tool call: the work on a thread of its own, with its progress and cancellation.
 
-use std::{
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::time::{Duration, Instant};
 
-use codegraph_query::{Arguments, Control, Harmless, Progress, Projects, Reply, Tool};
+use codegraph_query::{Arguments, Call, Control, Harmless, Reply, Tool};
 use rmcp::{
     RoleServer,
     model::{CallToolResult, ContentBlock, ProgressNotificationParam},
     service::RequestContext,
 };
 
+use crate::Server;
+
 const PROGRESS_EVERY: Duration = Duration::from_millis(250);
 
-/// Stops the work however its call ends, even when the future is dropped.
-struct CancelOnDrop(Control);
+/// Stops the work however its call ends, even when the future is dropped, unless the control was taken out.
+struct CancelOnDrop(Option<Control>);
 
 impl Drop for CancelOnDrop {
     fn drop(&mut self) {
-        self.0.cancel();
+        self.0.iter().for_each(Control::cancel);
     }
 }
 
 pub(crate) async fn run(
+    server: &Server,
     tool: &'static Tool,
-    projects: Arc<Projects>,
     arguments: Arguments,
     context: RequestContext<RoleServer>,
 ) -> CallToolResult {
-    let latest = Arc::new(Mutex::new(None::<Progress>));
-    let shared = latest.clone();
-    // Indexing threads never wait to report: a newer figure follows at once.
-    let control = Control::observed(move |progress| _ = shared.try_lock().map(|mut slot| *slot = Some(progress)));
-    let _guard = CancelOnDrop(control.clone());
-    let mut work = tokio::task::spawn_blocking(move || tool.call(&projects, arguments, &control));
+    let (job, projects, start) = (server.jobs.start(), server.projects.clone(), Instant::now());
+    let (observed, worked) = (job.clone(), job.clone());
+    let control = Control::observed(move |progress| observed.report(progress));
+    let mut guard = CancelOnDrop(Some(control.clone()));
+    let mut work = tokio::task::spawn_blocking(move || {
+        let on_refresh = &|root: Option<&_>| worked.set_refreshing(root);
+        tool.call(&Call { projects: &projects, control: &control, on_refresh }, arguments)
+    });
 
     let (token, mut sent) = (context.meta.get_progress_token(), 0.0);
     let outcome = loop {
         tokio::select! {
+            biased;
             outcome = &mut work => break outcome,
             () = context.ct.cancelled() => return failure("cancelled"),
-            () = tokio::time::sleep(PROGRESS_EVERY), if token.is_some() => {}
+            () = tokio::time::sleep(PROGRESS_EVERY) => {}
         }
-        let progress = latest.lock().ok().and_then(|mut slot| slot.take());
-        if let (Some(token), Some(Progress { phase, done, total })) = (token.clone(), progress) {
+        let Some(indexing) = server.jobs.indexing(&job) else { continue };
+        if start.elapsed() >= server.patience {
+            guard.0 = None;
+            break Ok(Ok(indexing.reply()));
+        }
+        if let Some(token) = token.clone() {
             // The protocol wants a number that only grows, and each phase counts from zero.
             sent += 1.0;
-            let message = format!("Indexing: {phase:?}, {done} of {total} files");
+            let message = format!("Indexing: {}", indexing.message());
             // A client that is gone cancels the call.
             _ = context.peer.notify_progress(ProgressNotificationParam::new(token, sent).with_message(message)).await;
         }

@@ -3,11 +3,13 @@
 //! Invariant: this crate only translates. It does not know how anything is computed.
 
 mod call;
+mod jobs;
 mod stdio;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-use codegraph_query::{Projects, TOOLS, Tool};
+use codegraph_query::{Profile, Projects, Tool};
+use jobs::Jobs;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::{
@@ -18,21 +20,42 @@ use rmcp::{
 };
 pub use stdio::serve_stdio;
 
-const INSTRUCTIONS: &str = "cgraph answers from a graph of the code that is refreshed before every answer. Name a symbol \
-    as `name`, `Class.method`, `Class.method(String, int)`, `path::name` or `path:line`; an ambiguous name returns \
-    selectors to ask again with. `via` marks dispatch through an overridden method and `[inferred]` a likely target. \
-    Unresolved calls and skipped files are always stated.";
+const INSTRUCTIONS: &str = "cgraph answers from a graph of the code that is refreshed before every answer. Start with \
+    `explore`. Name a symbol as `name`, `Class.method`, `Class.method(String, int)`, `path::name` or `path:line`; an \
+    ambiguous name returns selectors to ask again with. `via` marks dispatch through an overridden method and \
+    `[inferred]` a likely target. Unresolved calls and skipped files are always stated.";
+
+/// How long a call waits for indexing by default. Clients commonly give up after a minute, and some sooner.
+pub const PATIENCE: Duration = Duration::from_secs(20);
 
 /// An MCP service for any of rmcp's transports. Clones share their open projects.
 #[derive(Clone)]
 pub struct Server {
     projects: Arc<Projects>,
+    jobs: Arc<Jobs>,
+    profile: Profile,
+    patience: Duration,
 }
 
 impl Server {
     /// A server that opens and indexes nothing until a tool is called.
     pub fn new(projects: Projects) -> Self {
-        Self { projects: Arc::new(projects.watched()) }
+        Self {
+            projects: Arc::new(projects.watched()),
+            jobs: Arc::default(),
+            profile: Profile::default(),
+            patience: PATIENCE,
+        }
+    }
+
+    /// Lists the tools of `profile`. The others can still be called.
+    pub fn listing(self, profile: Profile) -> Self {
+        Self { profile, ..self }
+    }
+
+    /// Lets a call wait this long for indexing. It then says how far that has come, and the work goes on.
+    pub fn with_patience(self, patience: Duration) -> Self {
+        Self { patience, ..self }
     }
 }
 
@@ -48,7 +71,7 @@ impl ServerHandler for Server {
         _page: Option<PaginatedRequestParams>,
         _context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(TOOLS.iter().map(describe).collect()))
+        Ok(ListToolsResult::with_all_items(self.profile.tools().map(describe).collect()))
     }
 
     async fn call_tool(
@@ -58,7 +81,7 @@ impl ServerHandler for Server {
     ) -> Result<CallToolResponse, ErrorData> {
         let unknown = || ErrorData::invalid_params(format!("there is no tool {:?}", request.name), None);
         let tool = Tool::named(&request.name).ok_or_else(unknown)?;
-        Ok(call::run(tool, self.projects.clone(), request.arguments.unwrap_or_default(), context).await.into())
+        Ok(call::run(self, tool, request.arguments.unwrap_or_default(), context).await.into())
     }
 }
 

@@ -7,8 +7,8 @@ use serde::Serialize;
 use crate::{Error, MAX_LIMIT, Scope, params::capped, text::put};
 
 /// What an answer may take when no `limit` was given, in bytes of text and of JSON.
-const TEXT_BUDGET: usize = 8_000;
-const JSON_BUDGET: usize = 14_000;
+pub(crate) const TEXT_BUDGET: usize = 8_000;
+pub(crate) const JSON_BUDGET: usize = 14_000;
 
 /// One page of rows, with what else the operation has to say in `about`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -79,7 +79,7 @@ impl Paging {
             if !self.is_default || rows <= 1 {
                 return answer;
             }
-            let (text, json) = (answer.to_string().len(), serde_json::to_vec(&answer).map_or(0, |json| json.len()));
+            let (text, json) = sizes(&answer);
             if text < TEXT_BUDGET && json < JSON_BUDGET {
                 return answer;
             }
@@ -91,8 +91,13 @@ impl Paging {
 impl<Row, About> Answer<Row, About> {
     /// The last lines of every answer's text: where the page stands, and the notices.
     pub(crate) fn write_end(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (first, last) = (self.offset.saturating_add(1), self.offset.saturating_add(self.result.len()));
-        match self.next_offset {
+        self.write_end_after(f, self.result.len())
+    }
+
+    /// The same, for a text that shows only the first `rows` of the page.
+    pub(crate) fn write_end_after(&self, f: &mut impl fmt::Write, rows: usize) -> fmt::Result {
+        let (first, last) = (self.offset.saturating_add(1), self.offset.saturating_add(rows));
+        match Some(last).filter(|&next| next < self.total) {
             Some(next) => put!(f, "Rows {first}-{last} of {}; offset {next} gives the next", self.total)?,
             None if self.offset == 0 => {}
             None if self.result.is_empty() => put!(f, "Offset {} is past all {} rows", self.offset, self.total)?,
@@ -100,4 +105,9 @@ impl<Row, About> Answer<Row, About> {
         }
         self.notices.iter().try_for_each(|notice| put!(f, "{notice}"))
     }
+}
+
+/// How many bytes an answer takes as text, and as JSON.
+pub(crate) fn sizes(answer: &(impl Display + Serialize)) -> (usize, usize) {
+    (answer.to_string().len(), serde_json::to_vec(answer).map_or(0, |json| json.len()))
 }

@@ -16,6 +16,7 @@
 //! Invariant: this crate is synchronous, prints nothing, and knows no command line or protocol.
 
 mod answer;
+mod conventions;
 mod error;
 mod export;
 mod ops;
@@ -43,4 +44,4 @@ pub use scope::{Query, Scope};
 pub use select::{Candidate, NoMatch, Selector};
 pub use symbol::Symbol;
 pub use text::{Harmless, write_json};
-pub use tools::{Arguments, Reply, TOOLS, Tool};
+pub use tools::{Arguments, Call, Profile, Reply, TOOLS, Tool};

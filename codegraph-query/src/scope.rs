@@ -54,6 +54,10 @@ impl Scope {
         &self.project.control
     }
 
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.control().check().is_err()
+    }
+
     /// The paths that are not wholly in the graph, each with the reason. A folder's path ends in `/`.
     pub(crate) fn problems(&self) -> impl Iterator<Item = (Coverage, &str, &str)> {
         let folders = self.view.unreadable_folders().map(|path| (Coverage::Skipped, path, "the folder cannot be read"));
@@ -65,11 +69,13 @@ impl Scope {
     pub(crate) fn gaps(&self) -> Option<String> {
         let problems = Vec::from_iter(self.problems());
         let part = |coverage, state| {
+            let has_folders = problems.iter().any(|problem| problem.0 == coverage && problem.1.ends_with('/'));
+            let noun = if has_folders { "path" } else { "file" };
             let mut paths = problems.iter().filter(|problem| problem.0 == coverage).map(|problem| problem.1);
             let first = paths.next()?;
             Some(match paths.count() {
                 0 => format!("{first} {state}"),
-                others => format!("{} {state}", counted(others + 1, "file")),
+                others => format!("{} {state}", counted(others + 1, noun)),
             })
         };
         let parts = [part(Coverage::Skipped, "skipped"), part(Coverage::Partial, "partly parsed")];

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::{
     Label,
     graph::Node,
-    select::without_generics,
+    select::{owner, without_generics},
     text::{by_name, excerpt},
 };
 
@@ -34,6 +34,8 @@ pub struct Symbol {
     /// Whether it is test code.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_test: bool,
+    #[serde(skip)]
+    has_owner: bool,
 }
 
 impl From<Node<'_>> for Symbol {
@@ -47,6 +49,7 @@ impl From<Node<'_>> for Symbol {
             line: node.name_line(),
             parameters: excerpt(node.parameters(), "", 120),
             is_test: node.is_test(),
+            has_owner: has_owner(node),
         }
     }
 }
@@ -54,7 +57,7 @@ impl From<Node<'_>> for Symbol {
 impl Symbol {
     /// Its name, behind that of its type if it is a member.
     pub fn short_name(&self) -> &str {
-        shorten(self.label, &self.qualified_name, &self.name)
+        if self.has_owner { owned_name(&self.qualified_name, &self.name) } else { &self.name }
     }
 
     /// Its short name with its parameters, unless they would drown the line.
@@ -78,13 +81,20 @@ impl fmt::Display for Symbol {
 
 /// The name of `node`, behind that of its type if it is a member.
 pub(crate) fn short_name(node: Node<'_>) -> &str {
-    shorten(node.label(), node.qualified_name(), node.name())
+    if has_owner(node) { owned_name(node.qualified_name(), node.name()) } else { node.name() }
 }
 
-fn shorten<'a>(label: Label, qualified: &'a str, name: &'a str) -> &'a str {
-    match label {
-        Label::Method | Label::Constructor | Label::Field => owned_name(qualified, name),
-        _ => name,
+fn has_owner(node: Node<'_>) -> bool {
+    match node.label() {
+        Label::Method | Label::Constructor | Label::Field => true,
+        // The body of `TEST(Suite, Name)` goes by its suite.
+        Label::Function if node.is_test() => {
+            let arguments = node.signature().strip_suffix(')').and_then(|call| call.split_once('('));
+            arguments.and_then(|(_, list)| list.split_once(',')).is_some_and(|(suite, name)| {
+                name.trim() == node.name() && owner(node).rsplit(':').next() == Some(suite.trim())
+            })
+        }
+        _ => false,
     }
 }
 

@@ -86,3 +86,21 @@ pub(crate) fn excerpt(line: &str, focus: &str, width: usize) -> String {
     let mark = |is_cut| if is_cut { "…" } else { "" };
     format!("{}{}{}", mark(start > 0), line[start..end].replace('\t', " "), mark(end < line.len()))
 }
+
+/// The first paragraph of a doc, on one line of at most about `width` bytes.
+pub(crate) fn summary(doc: &str, width: usize) -> String {
+    let lines = doc.lines().map(str::trim).take_while(|line| !line.is_empty());
+    excerpt(&Vec::from_iter(lines).join(" "), "", width)
+}
+
+/// The deepest folder that holds all of `paths`.
+pub(crate) fn common_folder<'a>(mut paths: impl Iterator<Item = &'a str>) -> &'a str {
+    let folder = |path: &'a str| &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
+    let first = folder(paths.next().unwrap_or_default());
+    paths.fold(first, |mut shared, path| {
+        while !path.starts_with(shared) {
+            shared = folder(&shared[..shared.len() - 1]);
+        }
+        shared
+    })
+}

@@ -1,14 +1,14 @@
 //! The table of operations that servers offer: JSON arguments in, text and JSON out.
 
-use std::fmt::Display;
+use std::{fmt::Display, path::Path, str::FromStr};
 
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
 use crate::{
-    Callees, Callers, Control, Dependencies, Error, FileNeighbors, FindSymbol, Impact, IndexRepo, Neighbors, Paths,
-    Projects, Query, Search,
+    Callees, Callers, CheckHealth, Control, Dependencies, Error, Explore, FileNeighbors, FindSymbol, Impact, IndexRepo,
+    Neighbors, Paths, Projects, Query, Search,
 };
 
 /// A JSON object: a tool's arguments, or their schema.
@@ -22,8 +22,58 @@ pub struct Tool {
     pub description: &'static str,
     /// Whether it only answers. Such a tool may still refresh the index.
     pub read_only: bool,
+    /// The smallest profile that lists it.
+    pub profile: Profile,
     schema: fn() -> Arguments,
-    call: fn(&Projects, Arguments, &Control) -> Result<Reply, Error>,
+    call: fn(&Call<'_>, Arguments) -> Result<Reply, Error>,
+}
+
+/// Which tools a server lists. Each profile holds those before it, and a tool that is not listed can still be called.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Profile {
+    /// The few that most work needs.
+    Lean,
+    /// Those for everyday use.
+    #[default]
+    Default,
+    /// Every tool.
+    All,
+}
+
+impl Profile {
+    /// Its tools, in a fixed order.
+    pub fn tools(self) -> impl Iterator<Item = &'static Tool> {
+        TOOLS.iter().filter(move |tool| tool.profile <= self)
+    }
+
+    /// The name by which it is chosen.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Lean => "lean",
+            Self::Default => "default",
+            Self::All => "all",
+        }
+    }
+}
+
+impl FromStr for Profile {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let found = [Self::Lean, Self::Default, Self::All].into_iter().find(|profile| profile.as_str() == name);
+        found.ok_or_else(|| Error::Invalid(format!("{name:?} is not a profile; give lean, default or all")))
+    }
+}
+
+/// What a tool is run with.
+pub struct Call<'a> {
+    /// Where its project is found.
+    pub projects: &'a Projects,
+    /// What watches and stops it.
+    pub control: &'a Control,
+    /// Is given the project's root when the graph starts to be brought up to date, and nothing when that is done.
+    pub on_refresh: &'a dyn Fn(Option<&Path>),
 }
 
 /// An answer in both of its forms. Each stands alone.
@@ -43,9 +93,14 @@ pub static TOOLS: &[Tool] = &[
                       and refresh by themselves, so this is for a new project, a label or ignore patterns.",
         read_only: false,
         schema: schema::<IndexRepo>,
-        call: |projects, arguments, control| Reply::new(&parse::<IndexRepo>(arguments)?.run(projects, control)?),
+        profile: Profile::Default,
+        call: call_index,
     },
-    Tool::query::<Search>("search_code", "Find symbols and files by the words of their names, best first."),
+    Tool::query::<Search>(
+        "search_code",
+        "Find symbols and files by the words of their names, docs and paths, best first. A typo is tolerated.",
+    )
+    .listed_from(Profile::Lean),
     Tool::query::<FindSymbol>(
         "find_symbol",
         "List the definitions of a name, each with its signature and a selector that names it alone.",
@@ -54,7 +109,8 @@ pub static TOOLS: &[Tool] = &[
         "get_callers",
         "List the calls of a function, or the constructions of a class, with each line's text. Includes calls through \
          overridden methods (via), and unresolved calls of the same name.",
-    ),
+    )
+    .listed_from(Profile::Lean),
     Tool::query::<Callees>(
         "get_callees",
         "List what a function calls, with each line's text, and the overrides that those calls may reach (via).",
@@ -73,11 +129,20 @@ pub static TOOLS: &[Tool] = &[
         "impact_analysis",
         "List what a change to a function, type, field or file can affect, nearest first, across calls, overrides \
          and references.",
-    ),
+    )
+    .listed_from(Profile::Lean),
     Tool::query::<Paths>(
         "find_path",
         "Find the shortest call chains from one symbol to another, across overrides and callbacks.",
     ),
+    Tool::query::<Explore>(
+        "explore",
+        "Start here. Gives the numbered source of the named symbols with their callers, callees and the paths between \
+         them; a file's outline; or, with no argument, a map of the project.",
+    )
+    .listed_from(Profile::Lean),
+    Tool::query::<CheckHealth>("check_health", "List dead code, or groups of files that import each other.")
+        .listed_from(Profile::All),
 ];
 
 /// The arguments that every query takes beside its own.
@@ -91,7 +156,18 @@ struct Target {
 
 impl Tool {
     const fn query<Q: Query + DeserializeOwned + JsonSchema>(name: &'static str, description: &'static str) -> Self {
-        Self { name, description, read_only: true, schema: query_schema::<Q>, call: call_query::<Q> }
+        Self {
+            name,
+            description,
+            read_only: true,
+            profile: Profile::Default,
+            schema: query_schema::<Q>,
+            call: call_query::<Q>,
+        }
+    }
+
+    const fn listed_from(self, profile: Profile) -> Self {
+        Self { profile, ..self }
     }
 
     /// The tool with this name.
@@ -105,8 +181,8 @@ impl Tool {
     }
 
     /// Runs it. A selector that names no symbol, or several, gives an ordinary reply.
-    pub fn call(&self, projects: &Projects, arguments: Arguments, control: &Control) -> Result<Reply, Error> {
-        match (self.call)(projects, arguments, control) {
+    pub fn call(&self, call: &Call<'_>, arguments: Arguments) -> Result<Reply, Error> {
+        match (self.call)(call, arguments) {
             Err(Error::NoMatch(no_match)) => Reply::new(&no_match),
             other => other,
         }
@@ -119,18 +195,24 @@ impl Reply {
     }
 }
 
-fn call_query<Q: Query + DeserializeOwned>(
-    projects: &Projects,
-    mut arguments: Arguments,
-    control: &Control,
-) -> Result<Reply, Error> {
+fn call_index(call: &Call<'_>, arguments: Arguments) -> Result<Reply, Error> {
+    let request: IndexRepo = parse(arguments)?;
+    (call.on_refresh)(Some(request.project(call.projects)?.root()));
+    Reply::new(&request.run(call.projects, call.control)?)
+}
+
+fn call_query<Q: Query + DeserializeOwned>(call: &Call<'_>, mut arguments: Arguments) -> Result<Reply, Error> {
     let target: Target = parse(["project", "branch"].iter().filter_map(|&key| arguments.remove_entry(key)).collect())?;
     let query: Q = parse(arguments)?;
     // Clients run read-only tools unasked, so those must not clone.
     if target.project.as_deref().is_some_and(codegraph_index::is_url) {
         return Err(Error::Invalid("`project` is a name or path; give a URL to `index_repo` first".into()));
     }
-    Reply::new(&projects.get(target.project.as_deref(), target.branch.as_deref())?.with_control(control).query(&query)?)
+    let project = call.projects.get(target.project.as_deref(), target.branch.as_deref())?.with_control(call.control);
+    (call.on_refresh)(Some(project.root()));
+    let scope = project.scope()?;
+    (call.on_refresh)(None);
+    Reply::new(&scope.query(&query)?)
 }
 
 fn parse<T: DeserializeOwned>(arguments: Arguments) -> Result<T, Error> {

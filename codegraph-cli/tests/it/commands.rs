@@ -10,6 +10,8 @@ fn every_query_answers_with_no_index_made_first() {
     for (command, names) in [
         ("callers tax.rate", &["total"][..]),
         ("callees main", &["total"]),
+        ("explore total tax.py", &["total", "tax.py"]),
+        ("cycles", &[]),
         ("search tot", &["total"]),
         ("search --prefix ma", &["main"]),
         ("symbol rate --limit 1 --offset 1", &["rate"]),
@@ -24,6 +26,8 @@ fn every_query_answers_with_no_index_made_first() {
     assert_eq!((&info["graph_name"], &info["num_nodes"]), (&json!("code:shop:_default"), &json!(7)));
     let lines = scratch.run("export --format jsonl").1.lines().count();
     assert_eq!(Some(lines as u64 - 7), info["num_edges"].as_u64());
+    scratch.write("old.py", "def forgotten(): pass\n");
+    assert_eq!(column(&scratch.json("dead-code --include-public"), "name"), ["forgotten"]);
 }
 
 #[test]
@@ -40,6 +44,10 @@ fn the_exit_code_tells_an_answer_from_a_miss_and_from_an_error() {
     for (command, code, said) in [
         ("callers main", 0, "No calls found"),
         ("search zebra", 0, "0 results"),
+        ("completions zsh", 0, "#compdef cgraph"),
+        ("export total --format mermaid", 0, "flowchart LR"),
+        ("export rate", 1, "stars.rate"),
+        ("serve --tools most", 2, "not a profile"),
         ("callers rate", 1, "stars.rate"),
         ("callers totl --json", 1, r#""suggestions":["total"]"#),
         ("symbol zebra", 1, "No symbol"),

@@ -2,5 +2,8 @@
 
 mod commands;
 mod projects;
+mod protocol;
+mod reference;
 mod scratch;
 mod server;
+mod setup;

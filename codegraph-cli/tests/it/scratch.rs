@@ -27,6 +27,14 @@ impl Scratch {
         self.0.path().join("shop")
     }
 
+    pub fn home(&self) -> PathBuf {
+        self.0.path().join("home")
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.root().join(path)).unwrap()
+    }
+
     pub fn write(&self, path: &str, text: &str) {
         let path = self.root().join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -36,7 +44,7 @@ impl Scratch {
     /// `program`, to be run in the project with nothing of this user's in reach.
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.root()).env_clear().env("HOME", self.0.path().join("home"));
+        command.current_dir(self.root()).env_clear().env("HOME", self.home());
         command.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
         command
     }

@@ -36,7 +36,7 @@ fn text(result: &CallToolResult) -> &str {
 async fn tools_are_listed_with_flat_schemas_before_any_indexing() {
     let scratch = Scratch::new();
     let tools = connect(&scratch).await.list_all_tools().await.unwrap();
-    assert_eq!(tools.len(), codegraph_query::TOOLS.len());
+    assert_eq!(tools.len(), codegraph_query::Profile::Default.tools().count());
     let listed = serde_json::to_string(&tools).unwrap();
     assert!(
         listed.len() < 14_000 && ["$ref", "anyOf", "oneOf", "allOf", "null"].iter().all(|word| !listed.contains(word))
@@ -52,6 +52,7 @@ async fn tools_are_listed_with_flat_schemas_before_any_indexing() {
 #[tokio::test]
 async fn every_tool_answers() {
     let scratch = Scratch::new();
+    scratch.write("old.py", "def forgotten(): pass\n");
     let client = connect(&scratch).await;
     let indexed = answer(&client, "index_repo", json!({"path_or_url": ".", "branch": "custom", "ignore": null})).await;
     assert_eq!(indexed["graph_name"], "code:shop:custom");
@@ -67,6 +68,9 @@ async fn every_tool_answers() {
             "direction",
             &["IN", "OUT"],
         ),
+        ("explore", json!({"symbols": [id, "tax.py"], "budget": 900}), "name", &["total", "tax.py"]),
+        ("check_health", json!({"check": "dead_code", "include_public": true}), "file", &["old.py"]),
+        ("check_health", json!({"check": "cycles"}), "files", &[]),
         ("get_file_neighbors", json!({"file": "tax.py"}), "file", &["bill.py"]),
         ("impact_analysis", json!({"symbol_id": "tax.rate", "depth": 99}), "name", &["total", "main"]),
     ] {
@@ -91,6 +95,7 @@ async fn a_bad_call_names_its_cause_and_the_server_lives_on() {
         ("get_neighbors", json!({"symbol_id": "total", "direction": "UP"}), "not a direction"),
         ("search_code", json!({"query": "a", "project": "file:///missing.git"}), "give a URL to `index_repo`"),
         ("search_code", json!({}), "`query` or `prefix`"),
+        ("check_health", json!({"check": "style"}), "expected `dead_code` or `cycles`"),
         ("index_repo", json!({"path_or_url": "./missing"}), "missing"),
     ] {
         let result = call(&client, tool, arguments).await;

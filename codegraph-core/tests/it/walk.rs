@@ -11,7 +11,8 @@ fn shown(steps: &[Step<'_>]) -> String {
 }
 
 fn search<'g>(from: Node<'g>, to: Node<'g>, count: usize, slack: u32, budget: usize) -> (Vec<String>, PathsEnd) {
-    let search = PathSearch { sources: &[from], targets: &[to], relations: CALLS, count, slack, budget };
+    let search =
+        PathSearch { sources: &[from], targets: &[to], relations: CALLS, count, slack, budget, stop: &|| false };
     let (paths, end) = search.run(|_, _, _| true);
     (paths.iter().map(|path| shown(path)).collect(), end)
 }
@@ -86,4 +87,33 @@ fn a_search_finds_what_trying_every_path_finds() {
         }
     }
     assert!(compared > 20);
+}
+
+#[test]
+fn a_search_ends_as_soon_as_it_is_stopped() {
+    let graph = sketch(&Vec::from_iter((0..200).map(|n| format!("n{n} CALLS n{}", n + 1))).join(";"));
+    let (sources, targets) = ([named(&graph, "n0")], [named(&graph, "n200")]);
+    let asked = std::cell::Cell::new(0);
+    let stop = &|| asked.replace(asked.get() + 1) >= 10;
+    let search = PathSearch {
+        sources: &sources,
+        targets: &targets,
+        relations: CALLS,
+        count: 1,
+        slack: 0,
+        budget: usize::MAX,
+        stop,
+    };
+    assert_eq!((search.run(|_, _, _| true), asked.get()), ((Vec::new(), PathsEnd::Cut), 11));
+}
+
+#[test]
+fn cycles_are_groups_of_nodes_with_a_shortest_loop() {
+    let graph =
+        sketch("a CALLS b; b CALLS c; c CALLS d; d CALLS a; c CALLS b; d CALLS e; e CALLS f; f CALLS e; g CALLS a");
+    let cycles = graph.cycles(Relation::Calls);
+    let names = |nodes: &mut dyn Iterator<Item = Node<'_>>| String::from_iter(nodes.map(Node::name));
+    assert_eq!(Vec::from_iter(cycles.iter().map(|cycle| names(&mut cycle.nodes.iter().copied()))), ["abcd", "ef"]);
+    assert_eq!(names(&mut cycles[0].shortest_loop().iter().map(|edge| edge.source)), "bc");
+    assert!(graph.cycles(Relation::Imports).is_empty());
 }

@@ -1,12 +1,19 @@
 //! Who calls a symbol, and what it calls.
 
-use std::{collections::BTreeMap, fmt};
+use std::{
+    collections::BTreeMap,
+    fmt::{self, Write as _},
+};
 
 use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{links::rows, unresolved};
+use super::{
+    call_sites::Layout,
+    links::{called_name, rows},
+    unresolved,
+};
 use crate::{
     Answer, Direction, Error, Label, Link, Query, Relation, Scope, Selector, Symbol, Unresolved,
     answer::Paging,
@@ -18,6 +25,10 @@ use crate::{
 };
 
 const CALLS: &[Relation] = &[Relation::Calls];
+
+/// What the text of callers may take, and how much more for each site.
+const FIXED_BUDGET: usize = 300;
+const SITE_BUDGET: usize = 100;
 
 macro_rules! request {
     ($(#[$doc:meta])* $name:ident) => {
@@ -67,6 +78,8 @@ pub struct CallSummary {
     pub unresolved: Vec<Unresolved>,
     /// How many of those there are. A `limit` lists more of them, and `offset` then pages on.
     pub unresolved_total: usize,
+    #[serde(skip)]
+    called_name: String,
 }
 
 impl Query for Callers {
@@ -75,16 +88,24 @@ impl Query for Callers {
     fn answer(&self, scope: &Scope) -> Result<Self::Answer, Error> {
         let paging = Paging::new(self.limit, 50, self.offset)?;
         let node = scope.resolve(&self.symbol_id)?;
-        let mut steps = node.steps(Incoming, CALLS);
-        if node.label().is_type() {
-            let members = node.direct_steps(Outgoing, &[Relation::Defines]).into_iter().map(|step| step.to);
-            let constructors = members.filter(|member| member.label() == Label::Constructor);
-            steps.extend(constructors.flat_map(|constructor| constructor.direct_steps(Incoming, CALLS)));
-        }
         let unresolved = unresolved::maybe_to(scope, &[node]);
-        let notices = [other_overloads(scope, node), other_uses(node)].into_iter().flatten().collect();
-        Ok(answer(scope, paging, node, Direction::In, steps, unresolved, notices))
+        let notices = [other_overloads(scope, node), other_uses(node), unresolved::implicit([node])]
+            .into_iter()
+            .flatten()
+            .collect();
+        Ok(answer(scope, paging, node, Direction::In, calls_of(node), unresolved, notices))
     }
+}
+
+/// The calls of a function, or of a type and its constructors.
+pub(super) fn calls_of(node: Node<'_>) -> Vec<Step<'_>> {
+    let mut steps = node.steps(Incoming, CALLS);
+    if node.label().is_type() {
+        let members = node.direct_steps(Outgoing, &[Relation::Defines]).into_iter().map(|step| step.to);
+        let constructors = members.filter(|member| member.label() == Label::Constructor);
+        steps.extend(constructors.flat_map(|constructor| constructor.direct_steps(Incoming, CALLS)));
+    }
+    steps
 }
 
 impl Query for Callees {
@@ -130,6 +151,7 @@ fn answer<'g>(
         files: FxHashSet::from_iter(rows.iter().map(|row| row[0].to.path())).len(),
         unresolved: listed.collect(),
         unresolved_total: unresolved.len(),
+        called_name: called_name(node).into(),
     };
     paging.answer(scope, about, notices, &rows, |steps| Link::new(&mut lines, paging, direction, steps))
 }
@@ -162,6 +184,21 @@ fn other_uses(node: Node<'_>) -> Option<String> {
 
 impl fmt::Display for Answer<Link, CallSummary> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sites = self.result.iter().map(|row| row.sites.len()).sum::<usize>() + self.about.unresolved.len();
+        let mut text = String::new();
+        for layout in Layout::ALL {
+            text.clear();
+            self.write(&mut text, layout)?;
+            if self.about.direction == Direction::Out || text.len() <= FIXED_BUDGET + SITE_BUDGET * sites {
+                break;
+            }
+        }
+        f.write_str(&text)
+    }
+}
+
+impl Answer<Link, CallSummary> {
+    fn write(&self, f: &mut String, layout: Layout) -> fmt::Result {
         let about = &self.about;
         let is_callers = about.direction == Direction::In;
         put!(f, "{}  [{}]", about.symbol, self.branch)?;
@@ -179,7 +216,7 @@ impl fmt::Display for Answer<Link, CallSummary> {
                 counted(about.files, "file")
             )?,
         }
-        if is_callers { write_callers(f, &self.result) } else { write_callees(f, &self.result) }?;
+        if is_callers { layout.write(f, &self.result, &about.called_name) } else { write_callees(f, &self.result) }?;
         if !about.unresolved.is_empty() {
             let part = (about.unresolved.len() < about.unresolved_total)
                 .then(|| format!("{} of {}", about.unresolved.len(), about.unresolved_total));
@@ -193,21 +230,11 @@ impl fmt::Display for Answer<Link, CallSummary> {
                 false => put!(f, "  {} {}: {}", call.line, call.name, call.text)?,
             }
         }
-        self.write_end(f)
+        self.write_end_after(f, self.result.len())
     }
 }
 
-fn write_callers(f: &mut fmt::Formatter<'_>, rows: &[Link]) -> fmt::Result {
-    for file in rows.chunk_by(|a, b| (&a.via, &a.symbol.file) == (&b.via, &b.symbol.file)) {
-        put!(f, "{}{}", file[0].symbol.file, optional("  via ", file[0].via.as_ref()))?;
-        for row in file {
-            row.site_lines(&format!("{}: ", row.symbol.short_name())).iter().try_for_each(|line| put!(f, "{line}"))?;
-        }
-    }
-    Ok(())
-}
-
-fn write_callees(f: &mut fmt::Formatter<'_>, rows: &[Link]) -> fmt::Result {
+fn write_callees(f: &mut String, rows: &[Link]) -> fmt::Result {
     for row in rows {
         put!(f, "{}{}", row.symbol, optional("  via ", row.via.as_ref()))?;
         // The sites of a dispatched call stand under the method that it names.

@@ -10,7 +10,7 @@ use crate::{
     answer::Paging,
     graph::Node,
     scope::Lines,
-    text::{counted, excerpt, put},
+    text::{counted, excerpt, put, summary},
 };
 
 const SNIPPET_LINES: usize = 5;
@@ -75,12 +75,7 @@ impl Query for FindSymbol {
                 selector,
                 end_line: node.end_line(),
                 signature: excerpt(node.signature(), "", 300),
-                doc: excerpt(
-                    &Vec::from_iter(node.doc().lines().take_while(|line| !line.trim().is_empty()).map(str::trim))
-                        .join(" "),
-                    "",
-                    200,
-                ),
+                doc: summary(node.doc(), 200),
                 snippet: snippet(&mut lines, node),
             }
         }))

@@ -115,8 +115,9 @@ impl Query for Impact {
             };
             let mut walk = Walk::new(&starts, way, WALK_BUDGET);
             for level in 1..=depth {
+                let steps = walk.advance_until(&RELATIONS[usize::from(level > 1)..], allowed, &|| scope.is_cancelled());
                 scope.control().check()?;
-                for step in walk.advance(&RELATIONS[usize::from(level > 1)..], allowed) {
+                for step in steps {
                     if step.edge.resolution == Resolution::Inferred || inferred.contains(&(side, step.from)) {
                         inferred.insert((side, step.to));
                     }
@@ -134,6 +135,9 @@ impl Query for Impact {
             notices.push(format!("The walk was cut after {WALK_BUDGET} steps, so the deepest level is incomplete"));
         }
         notices.extend(unresolved::notices(scope, &starts, direction));
+        let passed = reached.iter().filter(|&&(level, side, _)| side == Direction::In && level < depth);
+        let start = (direction != Direction::Out).then_some(node);
+        notices.extend(unresolved::implicit(start.into_iter().chain(passed.map(|(.., step)| step.to))));
         let about = ImpactSummary {
             symbol: node.into(),
             direction,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::info::{LISTED, write_list};
 use crate::{
-    Control, Error, GraphInfo, IndexOptions, Projects, Scope,
+    Control, Error, GraphInfo, IndexOptions, Project, Projects, Scope,
     text::{counted, put},
 };
 
@@ -32,11 +32,15 @@ pub struct IndexRepo {
 impl IndexRepo {
     /// Indexes one of `projects`.
     pub fn run(self, projects: &Projects, control: &Control) -> Result<Indexed, Error> {
+        let project = self.project(projects)?.with_control(control);
+        project.index(&IndexOptions { branch: None, full: self.incremental == Some(false), ignore: self.ignore })
+    }
+
+    pub(crate) fn project(&self, projects: &Projects) -> Result<Project, Error> {
         // A folder here may have the name of a known project elsewhere, and it is the folder that is meant.
         let is_folder = |place: &str| Path::new(place).is_relative() && Path::new(place).is_dir();
-        let place = self.path_or_url.map(|place| if is_folder(&place) { format!("./{place}") } else { place });
-        let project = projects.get(place.as_deref(), self.branch.as_deref())?.with_control(control);
-        project.index(&IndexOptions { branch: None, full: self.incremental == Some(false), ignore: self.ignore })
+        let place = self.path_or_url.clone().map(|place| if is_folder(&place) { format!("./{place}") } else { place });
+        projects.get(place.as_deref(), self.branch.as_deref())
     }
 }
 

@@ -115,7 +115,17 @@ pub(super) fn called_name(node: Node<'_>) -> &str {
 }
 
 /// `node` with what counts as part of it: the members of a type, module or file.
-pub(super) fn with_members(node: Node<'_>) -> Vec<Node<'_>> {
+pub(crate) fn with_members(node: Node<'_>) -> Vec<Node<'_>> {
     let members = if node.label().is_function() { Vec::new() } else { node.members() };
     [node].into_iter().chain(members).collect()
+}
+
+/// Whether `inner` is `outer`, or is declared inside it.
+pub(super) fn encloses(outer: Node<'_>, inner: Node<'_>) -> bool {
+    /// No real code nests deeper, and a damaged graph could nest without end.
+    const DEPTH: usize = 32;
+    match outer.label() {
+        Label::File => outer.path() == inner.path(),
+        _ => std::iter::successors(Some(inner), |node| node.parent()).take(DEPTH).any(|around| around == outer),
+    }
 }

@@ -1,8 +1,11 @@
 //! The operations. Each file holds a request, its answer and that answer's text.
 
+mod call_sites;
 mod calls;
+mod explore;
 mod file_neighbors;
 mod find;
+mod health;
 mod impact;
 mod index;
 mod info;
@@ -14,11 +17,15 @@ mod search;
 mod unresolved;
 
 pub use calls::{CallSummary, Callees, Callers};
+pub use explore::{Explore, Explored, Folder, Map, Member, Portrait, Tie};
 pub use file_neighbors::{FileLink, FileNeighbors};
 pub use find::{Definition, FindSymbol};
+pub(crate) use health::CheckHealth;
+pub use health::{Cycles, DeadCode, DeadCodeSummary, Import, ImportCycle, Unused};
 pub use impact::{Impact, ImpactSummary, Impacted};
 pub use index::{Collected, IndexRepo, Indexed, Renamed};
 pub use info::{FileProblem, GraphInfo, Info};
+pub(crate) use links::with_members;
 pub use links::{Link, Site, Subject};
 pub use list::{GraphList, ListedGraph};
 pub use neighbors::{Dependencies, Neighbors};

@@ -1,6 +1,6 @@
 //! How one symbol comes to use another.
 
-use std::fmt;
+use std::fmt::{self, Write as _};
 
 use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
@@ -11,9 +11,9 @@ use super::{
     unresolved,
 };
 use crate::{
-    Answer, Direction, Error, Label, MAX_LIMIT, Query, Relation, Scope, Selector, Site, Symbol,
+    Answer, Direction, Error, Label, MAX_DEPTH, MAX_LIMIT, Query, Relation, Scope, Selector, Site, Symbol,
     answer::Paging,
-    graph::{Direction::Incoming, Node, PathSearch, PathsEnd, Step},
+    graph::{Direction::Incoming, Node, PathSearch, PathsEnd, Step, Walk},
     params::{WALK_BUDGET, capped},
     scope::Lines,
     symbol::short_name,
@@ -22,6 +22,8 @@ use crate::{
 
 /// A path may be this many steps longer than the shortest.
 const SLACK: u32 = 6;
+/// With no `max_paths`, the text ends with the last path that keeps it under this size, since the first is most read.
+const TEXT_BUDGET: usize = 1_200;
 
 /// Asks for the shortest chains of calls from one symbol to another. A type or file stands for all that it defines.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -57,6 +59,8 @@ pub struct PathEnds {
     pub dest: Symbol,
     /// Whether they may pass through test code.
     pub include_tests: bool,
+    #[serde(skip)]
+    is_brief: bool,
 }
 
 /// One chain of uses.
@@ -110,6 +114,7 @@ impl Query for Paths {
             count: paging.offset.saturating_add(limit + 1).min(10 * MAX_LIMIT),
             slack: SLACK,
             budget: WALK_BUDGET,
+            stop: &|| scope.is_cancelled(),
         };
         // A function that is passed as a value may be called. Naming a type or a field runs nothing.
         let (found, end) = search.run(|user, used, relation| {
@@ -131,9 +136,12 @@ impl Query for Paths {
         if paths.is_empty() {
             notices.extend(unresolved::notices(scope, &sources, Direction::Out));
             notices.extend(unresolved::notices(scope, &targets, Direction::In));
+            let mut users = Walk::new(&targets, Incoming, WALK_BUDGET / 10);
+            let levels = (0..MAX_DEPTH).flat_map(|_| users.advance(&[Relation::Calls], |step| is_open(step.to)));
+            notices.extend(unresolved::implicit([dest].into_iter().chain(levels.map(|step| step.to))));
         }
         let mut lines = scope.lines();
-        let about = PathEnds { source: source.into(), dest: dest.into(), include_tests };
+        let about = PathEnds { source: source.into(), dest: dest.into(), include_tests, is_brief: paging.is_default };
         let mut answer = paging.answer(scope, about, notices, &paths, |(start, steps)| Path {
             path: hops(&mut lines, is_dispatched(*start).then_some(source), *start, steps),
         });
@@ -168,25 +176,36 @@ fn hops<'g>(lines: &mut Lines<'g>, declared: Option<Node<'g>>, start: Node<'g>, 
 
 impl fmt::Display for Answer<Path, PathEnds> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let PathEnds { source, dest, include_tests } = &self.about;
+        let PathEnds { source, dest, include_tests, is_brief } = &self.about;
         let tests = if *include_tests { "" } else { " (tests left out)" };
         let count = format!("{}{}", if self.truncated { "at least " } else { "" }, counted(self.total, "path"));
-        put!(f, "{} -> {}: {count}{tests}  [{}]", source.title(), dest.title(), self.branch)?;
-        // Paths share most of their hops, so those that were shown before are only named.
-        let mut shown = FxHashSet::default();
-        for (Path { path }, number) in self.result.iter().zip(self.offset.saturating_add(1)..=usize::MAX) {
-            put!(f, "Path {number}, {}", counted(path.len().saturating_sub(1), "step"))?;
-            let hops = Vec::from_iter(path.iter().map(|hop| (hop, !shown.insert((hop.symbol.id, hop.call_line)))));
-            for run in hops.chunk_by(|a, b| a.1 && b.1) {
-                match run {
-                    [(hop, false)] => put!(f, "  {hop}")?,
-                    _ => {
-                        put!(f, "  {}", Vec::from_iter(run.iter().map(|(hop, _)| hop.symbol.short_name())).join(" > "))?
-                    }
-                }
+        let mut text = String::new();
+        put!(text, "{} -> {}: {count}{tests}  [{}]", source.short_name(), dest.short_name(), self.branch)?;
+        let (mut shown, mut rows) = (FxHashSet::default(), 0);
+        for (path, number) in self.result.iter().zip(self.offset.saturating_add(1)..=usize::MAX) {
+            let (before, mut end) = (text.len(), String::new());
+            put!(text, "Path {number}, {}", counted(path.path.len().saturating_sub(1), "step"))?;
+            path.write(&mut text, &mut shown)?;
+            self.write_end_after(&mut end, rows + 1)?;
+            if *is_brief && rows > 0 && text.len() + end.len() > TEXT_BUDGET {
+                text.truncate(before);
+                break;
             }
+            rows += 1;
         }
-        self.write_end(f)
+        f.write_str(&text)?;
+        self.write_end_after(f, rows)
+    }
+}
+
+impl Path {
+    /// Paths share most of their hops, so those that were `shown` before are only named.
+    pub(super) fn write(&self, f: &mut impl fmt::Write, shown: &mut FxHashSet<(u64, Option<u32>)>) -> fmt::Result {
+        let hops = Vec::from_iter(self.path.iter().map(|hop| (hop, !shown.insert((hop.symbol.id, hop.call_line)))));
+        hops.chunk_by(|a, b| a.1 && b.1).try_for_each(|run| match run {
+            [(hop, false)] => put!(f, "  {hop}"),
+            _ => put!(f, "  {}", Vec::from_iter(run.iter().map(|(hop, _)| hop.symbol.short_name())).join(" > ")),
+        })
     }
 }
 

@@ -7,9 +7,10 @@ use serde::Serialize;
 use super::links::called_name;
 use crate::{
     Direction, Label, Scope,
+    conventions::{family, is_called_implicitly},
     graph::{Node, UnresolvedCall},
     symbol::short_name,
-    text::counted,
+    text::{counted, optional},
 };
 
 /// A call whose target could not be told.
@@ -26,11 +27,22 @@ pub struct Unresolved {
     pub text: String,
 }
 
-/// The unresolved calls that spell the name of one of `nodes`.
+/// The unresolved calls that spell the name of one of `nodes`, in a language that could call it.
 pub(super) fn maybe_to<'g>(scope: &'g Scope, nodes: &[Node<'g>]) -> Vec<UnresolvedCall<'g>> {
     let symbols = nodes.iter().filter(|node| !matches!(node.label(), Label::File | Label::Module));
-    let names = BTreeSet::from_iter(symbols.flat_map(|&node| [node.name(), called_name(node)]));
-    names.into_iter().flat_map(|name| scope.graph().unresolved_calls_named(name)).collect()
+    let names = symbols.flat_map(|&node| [node.name(), called_name(node)].map(|name| (name, family(node))));
+    let calls = |(name, own)| {
+        scope.graph().unresolved_calls_named(name).into_iter().filter(move |call| family(call.caller) == own)
+    };
+    BTreeSet::from_iter(names).into_iter().flat_map(calls).collect()
+}
+
+/// Says that the graph may lack calls of `nodes`, if the language makes some without spelling their names.
+pub(super) fn implicit<'g>(nodes: impl IntoIterator<Item = Node<'g>>) -> Option<String> {
+    let mut hooks = nodes.into_iter().filter(|&node| is_called_implicitly(node));
+    let first = short_name(hooks.next()?);
+    let others = Some(hooks.count()).filter(|&count| count > 0).map(|count| format!("{count} more"));
+    Some(format!("May be missing: calls of {first}{} that the language makes by itself", optional(" and ", others)))
 }
 
 /// The unresolved calls that `nodes` make.

@@ -75,6 +75,20 @@ impl NoMatch {
             empty: paging.answer(scope, (), notices, &[], |&()| ()),
         }))
     }
+
+    /// For use inside an answer that has the notices itself.
+    pub(crate) fn without_notices(mut self) -> Self {
+        self.empty.notices.clear();
+        self
+    }
+
+    /// A copy with at most `rows` candidates or suggestions.
+    pub(crate) fn cut_to(&self, rows: usize) -> Self {
+        let mut cut = self.clone();
+        cut.candidates.truncate(rows);
+        cut.suggestions.truncate(rows);
+        cut
+    }
 }
 
 impl fmt::Display for Answer<(), ()> {

@@ -91,15 +91,32 @@ impl Scope {
 
     /// All the nodes that `selector` could name, in order; [`Error::NoMatch`] if there is none.
     pub fn matches(&self, selector: &Selector) -> Result<Vec<Node<'_>>, Error> {
+        let text = self.plain(selector)?;
+        Some(lookup(self.graph(), text))
+            .filter(|nodes| !nodes.is_empty())
+            .ok_or_else(|| NoMatch::error(self, text, &[]))
+    }
+
+    /// The path of the folder that `selector` names, with its last `/`. Without a `/`, a symbol of that name wins.
+    pub(crate) fn folder(&self, selector: &Selector) -> Option<String> {
+        let text = self.plain(selector).ok()?;
+        if matches!(text, "" | ".") {
+            return Some(String::new());
+        }
+        let path = format!("{}/", text.trim_end_matches('/'));
+        let is_there = || self.graph().files().any(|file| file.path().starts_with(&path));
+        let is_symbol = || lookup(self.graph(), text).iter().any(|node| node.label() != Label::Module);
+        (is_there() && (text.contains('/') || !is_symbol())).then_some(path)
+    }
+
+    /// The text of `selector`, with a path made relative to the root.
+    fn plain<'a>(&self, selector: &'a Selector) -> Result<&'a str, Error> {
         let text = trimmed("symbol or path", &selector.0)?;
         if text.split(['/', '\\']).any(|segment| segment == "..") {
             return Err(Error::Invalid(format!("{text:?} has a `..` segment; give a path from the project's root")));
         }
         let inside = Path::new(text).strip_prefix(self.project.root()).ok().and_then(Path::to_str);
-        let text = inside.filter(|rest| !rest.is_empty()).unwrap_or(text).trim_start_matches("./");
-        Some(lookup(self.graph(), text))
-            .filter(|nodes| !nodes.is_empty())
-            .ok_or_else(|| NoMatch::error(self, text, &[]))
+        Ok(inside.filter(|rest| !rest.is_empty()).unwrap_or(text).trim_start_matches("./"))
     }
 }
 

@@ -2,6 +2,17 @@ use codegraph_query::{Callees, Callers, Dependencies, Direction, FileNeighbors, 
 
 use crate::fixture::{Fixture, STORE};
 
+/// A call that could be to either of two methods.
+const SHAPES: &str = "
+=== shapes.py
+class Circle:
+    def measure_area(self): pass
+class Square:
+    def measure_area(self): pass
+def total(shape):
+    return shape.measure_area()
+";
+
 #[test]
 fn callers_include_those_of_overridden_methods() {
     Fixture::new(STORE).check(
@@ -54,17 +65,7 @@ FakeSink.put(String)  src/test/java/app/FakeSink.java:3  via Sink.put"#,
 
 #[test]
 fn an_empty_answer_states_what_it_could_not_see() {
-    let fixture = Fixture::new(
-        "
-=== shapes.py
-class Circle:
-    def measure_area(self): pass
-class Square:
-    def measure_area(self): pass
-def total(shape):
-    return shape.measure_area()
-",
-    );
+    let fixture = Fixture::new(SHAPES);
     fixture.write("blob.py", [0u8; 64]);
     fixture.check(
         Callers::of("Circle.measure_area"),
@@ -144,5 +145,44 @@ bill.py  [_default]
 -> DEFINES total  bill.py:2
 -> IMPORTS tax.py
   1 from tax import rate",
+    );
+}
+
+#[test]
+fn unresolved_calls_count_only_in_a_language_that_could_make_them() {
+    let fixture = Fixture::new(SHAPES);
+    fixture.write("area.c", "int measure_area(void) { return 1; }");
+    let unresolved = |symbol| fixture.ask(Callers::of(symbol)).about.unresolved_total;
+    assert_eq!((unresolved("Circle.measure_area"), unresolved("area.c::measure_area")), (1, 0));
+}
+
+#[test]
+fn a_test_body_goes_by_its_suite() {
+    let fixture = Fixture::new("=== sum_test.cc\nint sum();\nTEST(Sums, Empty) { sum(); }\nvoid helper() { sum(); }\n");
+    let callers = fixture.ask(Callers::of("sum")).result;
+    assert_eq!(Vec::from_iter(callers.iter().map(|row| row.symbol.short_name())), ["Sums::Empty", "helper"]);
+}
+
+#[test]
+fn callers_in_deep_folders_are_written_densely() {
+    let (fixture, folder) = (Fixture::new(""), "modules/storage/src/main/java/org/example/products/storage/engine");
+    fixture.write(&format!("{folder}/Pool.java"), "class Pool { static int take(int count) { return count; } }");
+    for name in ["Compactor", "Flusher", "Reader", "Writer"] {
+        let body = "final int numberOfBuffersThatWereTakenFromTheSharedPool = Pool.take(4);";
+        fixture.write(
+            &format!("{folder}/{name}.java"),
+            format!("class {name} {{ void reserveBuffers() {{\n{body}\n}} }}"),
+        );
+    }
+    let site = "  2 reserveBuffers: final int numberOfBuffersThatWereTakenFromTheSharedPool = Pool.take(4);";
+    fixture.check(
+        Callers::of("take"),
+        &format!(
+            "
+Pool.take(int)  {folder}/Pool.java:1  [_default]
+4 calls from 4 callers in 4 files; none unresolved
+In {folder}/
+ Compactor.java\n{site}\n Flusher.java\n{site}\n Reader.java\n{site}\n Writer.java\n{site}"
+        ),
     );
 }

@@ -69,3 +69,53 @@ fn indexing_reports_what_changed() {
     let second = fixture.project.index(&IndexOptions::default()).unwrap();
     assert_eq!((second.mode, second.files_changed), ("incremental", vec!["more.py".into()]));
 }
+
+#[test]
+fn search_reads_docs_and_paths_and_forgives_a_typo() {
+    let fixture = Fixture::new(&format!(
+        "{CONFIG}=== boot.py
+def start():
+    'Parses the configuration files.'
+def form(): pass
+def from_disk(): pass
+def größe(): pass
+=== mail/send.py
+def run(): pass
+=== jobs/queue.py
+def run(): pass
+"
+    ));
+    assert!(found(&fixture, Search::new("parse config file"))[..3].contains(&"boot.start".into()));
+    assert_eq!(found(&fixture, Search::new("run mail"))[0], "mail.send.run");
+    assert_eq!(found(&fixture, Search::new("httpserver"))[0], "config.HTTPServer");
+    assert_eq!(found(&fixture, Search::new("parseconfigfiel"))[0], "config.parseConfigFile");
+    assert_eq!(found(&fixture, Search::new("form")), ["boot.form"]);
+    assert_eq!(found(&fixture, Search::new("größe")), ["boot.größe"]);
+    fixture.check(
+        Search::new("strat"),
+        "
+1 result for `strat`  [_default]
+Function start  boot.py:1  Parses the configuration files.
+Nothing has `strat`, so near spellings count",
+    );
+}
+
+#[test]
+fn search_puts_the_more_used_of_two_equal_names_first() {
+    let calls = "import b\ndef f(): b.load()\ndef g(): b.load()\ndef h(): b.load()\n";
+    let fixture = Fixture::new(&format!("=== a.py\ndef load(): pass\n=== b.py\ndef load(): pass\n=== c.py\n{calls}"));
+    assert_eq!(found(&fixture, Search::new("load")), ["b.load", "a.load"]);
+}
+
+#[test]
+fn search_takes_any_text() {
+    let fixture = Fixture::new("=== a.py\ndef é_Ü2x(): 'ß. ǅ __ A'\nclass HTTP2Server: pass\n");
+    let pieces = ["é", "Ü", "_", "2", "x", "HTTP", "Server", " ", ".", "ß", "ing", "ss", "\u{202e}", "日本"];
+    let (scope, mut random) = (fixture.project.scope().unwrap(), fastrand::Rng::with_seed(7));
+    let mut hits = 0;
+    for _ in 0..300 {
+        let query = String::from_iter((0..random.usize(1..40)).map(|_| pieces[random.usize(..pieces.len())]));
+        hits += scope.query(&Search::new(format!("{query}x"))).unwrap().total;
+    }
+    assert!(hits > 0);
+}

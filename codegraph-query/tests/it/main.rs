@@ -2,7 +2,10 @@
 
 mod calls;
 mod dispatch;
+mod explore;
+mod export;
 mod fixture;
+mod health;
 mod limits;
 mod lookups;
 mod reach;

@@ -48,7 +48,7 @@ fn a_path_crosses_dispatch_and_leaves_tests_out() {
     fixture.check(
         paths.clone(),
         r#"
-Store.save(List, int...) -> Disk.flush: 1 path (tests left out)  [_default]
+Store.save -> Disk.flush: 1 path (tests left out)  [_default]
 Path 1, 3 steps
   Store.save  src/main/java/app/Store.java:10  public void save(List<String> texts, int... flags) { save("many"); }
   Store.save  src/main/java/app/Store.java:7  sink.put(text);
@@ -91,4 +91,34 @@ def start(pool): pool(job)
         fixture.ask(codegraph_query::Callers::of("job")).notices,
         ["Not shown: other incoming edges (1 REFERENCES)"]
     );
+}
+
+#[test]
+fn the_text_of_many_paths_is_brief_unless_they_are_asked_for() {
+    let fixture = Fixture::new("");
+    let middles = (0..8).map(|n| format!("def middle_{n}(): end('{}')\n", "x".repeat(90)));
+    let calls = String::from_iter((0..8).map(|n| format!("    middle_{n}()\n")));
+    fixture.write("fan.py", format!("def end(text): pass\n{}def start():\n{calls}", String::from_iter(middles)));
+    let brief = fixture.ask(Paths::between("start", "end"));
+    let text = brief.to_string();
+    assert!(text.len() <= 1200 && text.ends_with("Rows 1-5 of 8; offset 5 gives the next\n"), "{text}");
+    assert_eq!(brief.result.len(), 8);
+    assert!(
+        fixture.ask(Paths { max_paths: Some(10), ..Paths::between("start", "end") }).to_string().contains("Path 8,")
+    );
+}
+
+#[test]
+fn a_call_that_the_language_makes_by_itself_is_owned_up_to() {
+    let fixture = Fixture::new(
+        "
+=== lock.cc
+void release() {}
+struct Lock { ~Lock() { release(); } };
+void work(Lock* lock) { delete lock; }
+",
+    );
+    let notice = ["May be missing: calls of Lock::~Lock that the language makes by itself"];
+    assert_eq!(fixture.ask(Impact::of("release")).notices, notice);
+    assert_eq!(fixture.ask(codegraph_query::Callers::of("~Lock")).notices, notice);
 }

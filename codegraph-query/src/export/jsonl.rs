@@ -1,52 +1,14 @@
-//! The whole graph, for other programs.
-
-use std::{io, str::FromStr};
+//! Nodes and edges as JSON.
 
 use serde::Serialize;
 
 use crate::{
-    Error, Label, Scope,
+    Label,
     graph::{Dispatch, Edge, Node},
-    write_json,
 };
 
-/// A form in which a graph can be written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ExportFormat {
-    /// One JSON object a line: every node, then every edge.
-    Jsonl,
-}
-
-impl FromStr for ExportFormat {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        match name {
-            "jsonl" => Ok(Self::Jsonl),
-            _ => Err(Error::Invalid(format!("{name:?} is not an export format; give jsonl"))),
-        }
-    }
-}
-
-impl Scope {
-    /// Writes the graph to `out`, which should be buffered. Equal graphs give equal bytes.
-    pub fn export(&self, format: ExportFormat, mut out: impl io::Write) -> Result<(), Error> {
-        let ExportFormat::Jsonl = format;
-        for node in self.graph().nodes() {
-            self.control().check()?;
-            write_json(&mut out, &NodeRecord::from(node))?;
-        }
-        for (id, edge) in self.graph().edges() {
-            self.control().check()?;
-            write_json(&mut out, &EdgeRecord::new(id, edge))?;
-        }
-        Ok(())
-    }
-}
-
 #[derive(Serialize)]
-struct NodeRecord<'g> {
+pub struct NodeRecord<'g> {
     id: u64,
     labels: Vec<&'static str>,
     properties: NodeProperties<'g>,
@@ -88,7 +50,7 @@ impl<'g> From<Node<'g>> for NodeRecord<'g> {
 }
 
 #[derive(Serialize)]
-struct EdgeRecord {
+pub struct EdgeRecord {
     id: u64,
     relation: &'static str,
     src_node: u64,
@@ -108,14 +70,19 @@ struct EdgeProperties {
 }
 
 impl EdgeRecord {
-    fn new(id: u64, edge: Edge<'_>) -> Self {
-        let (dispatch, receiver) = match edge.dispatch {
-            Dispatch::Open => (None, None),
-            Dispatch::Direct => (Some("direct"), None),
-            Dispatch::Within(class) => (Some("within"), Some(class.id().0)),
-        };
+    pub fn new(id: u64, edge: Edge<'_>) -> Self {
+        let (dispatch, receiver) = dispatch(edge);
         let properties = EdgeProperties { pos: edge.line, resolution: edge.resolution.as_str(), dispatch, receiver };
         let (src_node, dest_node) = (edge.source.id().0, edge.target.id().0);
         Self { id, relation: edge.relation.as_str(), src_node, dest_node, properties }
+    }
+}
+
+/// The name of an edge's dispatch unless it is open, and the id of the type that it stays within.
+pub fn dispatch(edge: Edge<'_>) -> (Option<&'static str>, Option<u64>) {
+    match edge.dispatch {
+        Dispatch::Open => (None, None),
+        Dispatch::Direct => (Some("direct"), None),
+        Dispatch::Within(class) => (Some("within"), Some(class.id().0)),
     }
 }

@@ -1,0 +1,69 @@
+//! What names and languages say about a symbol, beyond the graph's edges.
+
+use crate::{Label, graph::Node};
+
+/// Methods that Java's runtime and serialisation call by name.
+const JAVA_HOOKS: [&str; 6] =
+    ["finalize", "readObject", "readObjectNoData", "readResolve", "writeObject", "writeReplace"];
+
+/// Methods that C++ calls for a range-based loop and for a coroutine.
+const CPP_HOOKS: [&str; 13] = [
+    "begin",
+    "end",
+    "await_ready",
+    "await_resume",
+    "await_suspend",
+    "await_transform",
+    "final_suspend",
+    "get_return_object",
+    "initial_suspend",
+    "return_value",
+    "return_void",
+    "unhandled_exception",
+    "yield_value",
+];
+
+/// One name for the languages whose files can call each other.
+pub(crate) fn family(node: Node<'_>) -> &str {
+    match node.file().language() {
+        "cpp" => "c",
+        "typescript" => "javascript",
+        "kotlin" => "java",
+        other => other,
+    }
+}
+
+/// Whether a program starts here.
+pub(crate) fn is_entry_point(node: Node<'_>) -> bool {
+    match node.label() {
+        Label::File => node.name() == "__main__.py",
+        Label::Function => matches!(node.name(), "main" | "wmain" | "WinMain" | "wWinMain" | "DllMain"),
+        Label::Method => matches!(node.name(), "main" | "Main") && has_keyword(node, "static"),
+        _ => false,
+    }
+}
+
+/// Whether the language runs this function where no call spells its name, as it does a destructor.
+pub(crate) fn is_called_implicitly(node: Node<'_>) -> bool {
+    let name = node.name();
+    let is_operator = name.strip_prefix("operator").is_some_and(|rest| rest.starts_with(|c| !is_in_name(c)));
+    matches!(node.label(), Label::Function | Label::Method)
+        && match family(node) {
+            "c" => is_operator || name.starts_with('~') || CPP_HOOKS.contains(&name),
+            "python" => name.len() > 2 && name.starts_with('_') && name.ends_with('_'),
+            "java" => JAVA_HOOKS.contains(&name),
+            "go" => name == "init",
+            "rust" => matches!(name, "drop" | "deref" | "deref_mut"),
+            _ => false,
+        }
+}
+
+/// Whether `word` stands in the signature of `node`.
+pub(crate) fn has_keyword(node: Node<'_>, word: &str) -> bool {
+    node.signature().split(|c| !is_in_name(c)).any(|own| own == word)
+}
+
+/// Whether `c` can be part of an identifier.
+pub(crate) fn is_in_name(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_' || !c.is_ascii()
+}
