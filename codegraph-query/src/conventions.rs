@@ -43,6 +43,15 @@ pub(crate) fn is_entry_point(node: Node<'_>) -> bool {
     }
 }
 
+/// Whether a runtime calls this function by its name, and the project's own code has no part in that.
+pub(crate) fn is_runtime_hook(node: Node<'_>) -> bool {
+    match family(node) {
+        "java" => JAVA_HOOKS.contains(&node.name()),
+        "go" => node.name() == "init",
+        _ => false,
+    }
+}
+
 /// Whether the language runs this function where no call spells its name, as it does a destructor.
 pub(crate) fn is_called_implicitly(node: Node<'_>) -> bool {
     let name = node.name();
@@ -51,8 +60,6 @@ pub(crate) fn is_called_implicitly(node: Node<'_>) -> bool {
         && match family(node) {
             "c" => is_operator || name.starts_with('~') || CPP_HOOKS.contains(&name),
             "python" => name.len() > 2 && name.starts_with('_') && name.ends_with('_'),
-            "java" => JAVA_HOOKS.contains(&name),
-            "go" => name == "init",
             "rust" => matches!(name, "drop" | "deref" | "deref_mut"),
             _ => false,
         }

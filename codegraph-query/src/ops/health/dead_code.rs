@@ -10,7 +10,7 @@ use super::mentions;
 use crate::{
     Answer, Error, Label, Query, Relation, Scope, Symbol,
     answer::Paging,
-    conventions::{family, has_keyword, is_called_implicitly, is_entry_point},
+    conventions::{family, has_keyword, is_called_implicitly, is_entry_point, is_runtime_hook},
     graph::{
         Direction::{Incoming, Outgoing},
         Node,
@@ -116,6 +116,7 @@ fn is_reached_from_outside(node: Node<'_>, is_suspect: bool) -> bool {
         || is_suspect
             && (node.is_decorated()
                 || is_called_implicitly(node)
+                || is_runtime_hook(node)
                 || EXPOSING.iter().any(|word| has_keyword(node, word))
                 || !node.overrides(Outgoing).is_empty()
                 || may_override_a_library(node))
