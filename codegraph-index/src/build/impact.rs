@@ -46,10 +46,15 @@ impl Impact {
 
     /// Notes that a file has come or gone. `is_settled` says of a folder whether it was there before and still is.
     pub fn add_path(&mut self, path: &str, is_settled: impl Fn(&str) -> bool) {
-        self.global.push(Read::listing(folder(path)));
+        self.global.extend([Read::listing(folder(path)), Read::stem(file_name(path))]);
+        self.global.extend(file_name(path).starts_with("index.").then(|| Read::stem(file_name(folder(path)))));
         let folders = folders_up(folder(path)).take_while(|folder| !folder.is_empty() && !is_settled(folder));
         self.global
             .extend([path].into_iter().chain(folders).flat_map(|path| [Read::path(path), Read::path(file_name(path))]));
+    }
+
+    pub fn add_manifests(&mut self) {
+        self.global.push(Read::MANIFESTS);
     }
 
     pub fn reaches(&mut self) -> impl Fn(&Record<'_>) -> bool + Sync {

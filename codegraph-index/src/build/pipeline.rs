@@ -283,6 +283,21 @@ impl<'b> Pipeline<'b> {
             };
             self.moved()
                 .for_each(|path| impact.add_path(path, |folder| had_folder(folder) && project.has_folder(folder)));
+            let leads = |path| Family::of_manifest(path).and_then(|(_, manifest)| manifest.may_lead_to);
+            let leads_to_moved = |path| {
+                let Some((may_lead_to, file)) = leads(path).zip(project.find(path)) else { return false };
+                self.moved().any(|moved| {
+                    Family::of_path(moved) == Family::of_path(path) && may_lead_to(project.facts(file), moved)
+                })
+            };
+            let has_moves = self.moved().next().is_some();
+            if self
+                .files
+                .iter()
+                .any(|(&path, file)| file.is_changed() && leads(path).is_some() || has_moves && leads_to_moved(path))
+            {
+                impact.add_manifests();
+            }
         }
         let reaches = impact.reaches();
         let present = self.files.par_iter().filter(|(_, file)| !file.is_removed);

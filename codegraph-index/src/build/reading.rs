@@ -9,7 +9,7 @@ use super::{ANALYSIS_VERSION, FactCache, FactsKey, Sources, content_hash, decode
 use crate::{
     extract::{Prepared, TooHard},
     facts::Facts,
-    languages::{Family, FrontEnd, Language, Surroundings},
+    languages::{Family, FrontEnd, Language, Surroundings, extension},
     project::{FileId, Lookups, Project, Spelled, file_name, load_facts},
 };
 
@@ -48,9 +48,16 @@ impl Reader<'_> {
                 Ok((text, FrontEnd { preprocessor: Some(preprocessor), .. })) => {
                     (content, Stage::Scanned((preprocessor.scan)(text)))
                 }
-                Ok((text, front_end)) => {
-                    (content, self.extract(path, content, front_end, &(front_end.prepare)(text), Vec::new())?)
-                }
+                Ok((text, front_end)) => (
+                    content,
+                    self.extract(
+                        path,
+                        content,
+                        front_end,
+                        &(front_end.prepare)(text, extension(path).unwrap_or_default()),
+                        Vec::new(),
+                    )?,
+                ),
             }))
         })
     }
@@ -72,10 +79,10 @@ impl Reader<'_> {
             let mut spelled = Spelled::for_text(text.len());
             let surroundings =
                 Surroundings { project: Lookups::new(project, file), arena, spelled: &mut spelled, mostly_cpp };
-            let prepared = front_end
-                .preprocessor
-                .as_ref()
-                .map_or_else(|| (front_end.prepare)(text), |it| (it.prepare)(text, surroundings));
+            let prepared = front_end.preprocessor.as_ref().map_or_else(
+                || (front_end.prepare)(text, extension(path).unwrap_or_default()),
+                |it| (it.prepare)(text, surroundings),
+            );
             Ok((content, self.extract(path, content, front_end, &prepared, spelled.finish())?))
         })
     }

@@ -7,7 +7,7 @@ mod text;
 
 pub(crate) use locals::Locals;
 pub(crate) use syntax::{Field, Grammar, Syntax, kinds};
-pub(crate) use text::{Prepared, clean_doc};
+pub(crate) use text::{Prepared, clean_doc, doc_at};
 
 /// A file whose parse took more work than its size warrants.
 #[derive(Debug, thiserror::Error)]

@@ -4,7 +4,7 @@ use std::{cell::RefCell, ops::ControlFlow};
 
 use tree_sitter::{Language, ParseOptions, ParseState, Parser};
 
-use super::{Prepared, TooHard};
+use super::{Prepared, TooHard, lexer::Comment};
 use crate::facts::{Builder, Facts};
 
 /// Deeper nodes are left out, which bounds every extractor's recursion. Long `else if` and `a + b + ..` chains in
@@ -56,18 +56,19 @@ fields! {
     Alternative = "alternative",
     Arguments = "arguments" | "superclasses",
     Body = "body",
-    Bounds = "bounds" | "trait",
+    Bounds = "bounds" | "trait" | "constraint",
     Condition = "condition",
     Consequence = "consequence",
     Declarator = "declarator",
     Dimensions = "dimensions",
     Function = "function" | "constructor",
     Left = "left",
-    Name = "name" | "field" | "attribute",
+    Name = "name" | "field" | "attribute" | "property" | "key",
     Object = "object" | "argument" | "scope" | "module_name" | "operand" | "package" | "receiver",
-    Parameters = "parameters",
+    Parameters = "parameters" | "parameter",
     Pattern = "pattern",
     Right = "right",
+    Source = "source",
     Type = "type" | "return_type" | "result",
     TypeArguments = "type_arguments",
     TypeParameters = "type_parameters",
@@ -79,6 +80,7 @@ pub(crate) struct Grammar<K> {
     language: Language,
     kinds: Vec<Option<K>>,
     fields: Vec<Field>,
+    comment: u16,
 }
 
 #[derive(Clone, Copy)]
@@ -97,6 +99,8 @@ pub(crate) struct Tree<'t, K> {
     entries: Vec<Entry<K>>,
     first_error: Option<u32>,
     too_deep: bool,
+    /// Where those comments start and end that the text still had.
+    comments: Vec<(u32, u32)>,
 }
 
 thread_local! {
@@ -109,7 +113,7 @@ impl<K: Copy + Default> Grammar<K> {
         let field = |id| language.field_name_for_id(id).map_or(Field::None, Field::of);
         let kinds = (0..language.node_kind_count() as u16).map(kind).collect();
         let fields = (0..=language.field_count() as u16).map(field).collect();
-        Self { language, kinds, fields }
+        Self { comment: language.id_for_node_kind("comment", true), language, kinds, fields }
     }
 
     pub fn parse<'t>(&self, source: &'t Prepared<'t>) -> Result<Tree<'t, K>, TooHard> {
@@ -130,7 +134,7 @@ impl<K: Copy + Default> Grammar<K> {
 
     fn flatten<'t>(&self, parsed: &tree_sitter::Tree, source: &'t Prepared<'t>) -> Tree<'t, K> {
         let entries = Vec::with_capacity(parsed.root_node().descendant_count() / 2);
-        let mut tree = Tree { source, entries, first_error: None, too_deep: false };
+        let mut tree = Tree { source, entries, first_error: None, too_deep: false, comments: Vec::new() };
         let mut seeks_error = parsed.root_node().has_error();
         let (mut cursor, mut open) = (parsed.walk(), Vec::new());
         loop {
@@ -138,8 +142,12 @@ impl<K: Copy + Default> Grammar<K> {
             if seeks_error && (node.is_error() || node.is_missing()) {
                 (tree.first_error, seeks_error) = (Some(node.start_byte() as u32), false);
             }
+            let id = node.kind_id();
+            if id == self.comment {
+                tree.comments.push((node.start_byte() as u32, node.end_byte() as u32));
+            }
             // The id of an error lies past the table.
-            if let Some(kind) = self.kinds.get(usize::from(node.kind_id())).copied().unwrap_or(Some(K::default())) {
+            if let Some(kind) = self.kinds.get(usize::from(id)).copied().unwrap_or(Some(K::default())) {
                 let field = cursor.field_id().and_then(|id| self.fields.get(usize::from(id.get())).copied());
                 let (start, end) = (node.start_byte() as u32, node.end_byte() as u32);
                 let position = tree.entries.len();
@@ -169,6 +177,21 @@ impl<K: Copy + Default> Grammar<K> {
 impl<'t, K: Copy> Tree<'t, K> {
     pub fn root(&'t self) -> Syntax<'t, K> {
         Syntax { tree: self, position: 0 }
+    }
+
+    /// The comments of a text that was parsed as it is written.
+    pub fn comments(&self) -> Vec<Comment<'t>> {
+        let (source, text) = (self.source, &*self.source.text);
+        let comment = |&(start, end): &(u32, u32)| {
+            let before = text.as_bytes().get(..start as usize)?.iter().rfind(|&&byte| !matches!(byte, b' ' | b'\t'));
+            let (first_line, last_line, follows_code) = (
+                source.line_at(start),
+                source.line_at(end.saturating_sub(1)),
+                before.is_some_and(|&byte| byte != b'\n'),
+            );
+            Some(Comment { text: text.get(start as usize..end as usize)?, first_line, last_line, follows_code })
+        };
+        self.comments.iter().filter_map(comment).collect()
     }
 
     /// Freezes `builder`, noting what of this tree is missing from it.

@@ -87,23 +87,27 @@ impl<'s> Prepared<'s> {
         memchr::memchr_iter(b'\n', bytes).count() as u32 + u32::from(bytes.last().is_some_and(|&last| last != b'\n'))
     }
 
-    /// The comment that ends just above `line`, or else the one after the code on it, without its marks.
     pub fn doc_at(&self, line: u32) -> String {
-        let next = self.comments.partition_point(|comment| comment.last_line < line);
-        let (earlier, later) = self.comments.split_at(next);
-        let mut top = line;
-        let adjacent = earlier.iter().rev().take_while(|comment| {
-            let joins = top == line || (comment.text.starts_with("//") && earlier[next - 1].text.starts_with("//"));
-            let is_adjacent = joins && !comment.follows_code && comment.last_line + 1 == top;
-            top = comment.first_line;
-            is_adjacent
-        });
-        let block = match adjacent.count() {
-            0 => later.get(..1).filter(|one| one[0].first_line == line && one[0].follows_code).unwrap_or_default(),
-            count => &earlier[next - count..],
-        };
-        clean_doc(block.iter().flat_map(|comment| without_marks(comment.text)))
+        doc_at(&self.comments, line)
     }
+}
+
+/// The comment that ends just above `line`, or else the one after the code on it, without its marks.
+pub(crate) fn doc_at(comments: &[Comment<'_>], line: u32) -> String {
+    let next = comments.partition_point(|comment| comment.last_line < line);
+    let (earlier, later) = comments.split_at(next);
+    let mut top = line;
+    let adjacent = earlier.iter().rev().take_while(|comment| {
+        let joins = top == line || (comment.text.starts_with("//") && earlier[next - 1].text.starts_with("//"));
+        let is_adjacent = joins && !comment.follows_code && comment.last_line + 1 == top;
+        top = comment.first_line;
+        is_adjacent
+    });
+    let block = match adjacent.count() {
+        0 => later.get(..1).filter(|one| one[0].first_line == line && one[0].follows_code).unwrap_or_default(),
+        count => &earlier[next - count..],
+    };
+    clean_doc(block.iter().flat_map(|comment| without_marks(comment.text)))
 }
 
 fn without_marks(comment: &str) -> impl Iterator<Item = &str> {

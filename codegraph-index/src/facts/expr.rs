@@ -319,7 +319,7 @@ impl<'a> Items<'a> {
     #[inline]
     pub(super) fn of(code: &'a [u8], list: ListId) -> Self {
         let mut reader = Reader::at(code, list.0);
-        let length = if reader.number() == LIST_TAG.into() { reader.number() as usize } else { 0 };
+        let length = if reader.number() == u32::from(LIST_TAG) { reader.number() as usize } else { 0 };
         Self { left: length.min(reader.rest.len()), reader }
     }
 }

@@ -11,6 +11,8 @@ mod java;
 mod python;
 #[cfg(feature = "lang-rust")]
 mod rust;
+#[cfg(feature = "lang-typescript")]
+mod script;
 
 use std::sync::OnceLock;
 
@@ -32,9 +34,11 @@ pub(crate) enum Family {
     Java,
     Python,
     Rust,
+    /// JavaScript and TypeScript.
+    Script,
 }
 
-const FAMILIES: [Family; 5] = [Family::C, Family::Go, Family::Java, Family::Python, Family::Rust];
+const FAMILIES: [Family; 6] = [Family::C, Family::Go, Family::Java, Family::Python, Family::Rust, Family::Script];
 
 pub(crate) struct Language {
     pub name: &'static str,
@@ -49,6 +53,9 @@ pub(crate) struct Manifest {
     /// Tells it by its file name.
     pub is_named: fn(&str) -> bool,
     pub extract: fn(&str) -> Facts,
+    /// For a family that resolves imports outside [`Lookups`]: whether a manifest may lead to the file at a path by
+    /// other words than its own name.
+    pub may_lead_to: Option<fn(&Facts, &str) -> bool>,
 }
 
 const LANGUAGES: &[Language] = &[
@@ -68,12 +75,24 @@ const LANGUAGES: &[Language] = &[
         is_compiled: cfg!(feature = "lang-python"),
     },
     Language { name: "rust", extensions: &["rs"], family: Family::Rust, is_compiled: cfg!(feature = "lang-rust") },
+    Language {
+        name: "javascript",
+        extensions: &["js", "jsx", "mjs", "cjs"],
+        family: Family::Script,
+        is_compiled: cfg!(feature = "lang-typescript"),
+    },
+    Language {
+        name: "typescript",
+        extensions: &["ts", "tsx", "mts", "cts"],
+        family: Family::Script,
+        is_compiled: cfg!(feature = "lang-typescript"),
+    },
 ];
 
 /// All the code of one family.
 pub(crate) struct FrontEnd {
-    /// Makes the text to parse from a file on its own.
-    pub prepare: fn(&str) -> Prepared<'_>,
+    /// Makes the text to parse from a file on its own, given its text and its name's extension.
+    pub prepare: for<'s> fn(&'s str, &str) -> Prepared<'s>,
     pub preprocessor: Option<Preprocessor>,
     pub manifest: Option<Manifest>,
     pub extract: fn(&Prepared<'_>) -> Result<Facts, TooHard>,
@@ -124,6 +143,8 @@ impl Family {
             Self::Python => Some(&python::FRONT_END),
             #[cfg(feature = "lang-rust")]
             Self::Rust => Some(&rust::FRONT_END),
+            #[cfg(feature = "lang-typescript")]
+            Self::Script => Some(&script::FRONT_END),
             #[allow(unreachable_patterns, reason = "reached when a language is compiled out")]
             _ => None,
         }
@@ -147,7 +168,7 @@ impl Language {
     }
 }
 
-fn extension(path: &str) -> Option<&str> {
+pub(crate) fn extension(path: &str) -> Option<&str> {
     path.rsplit_once('.').map(|(_, extension)| extension)
 }
 
@@ -183,7 +204,7 @@ pub(crate) fn prelude(family: usize) -> &'static Prelude {
     static PRELUDES: [OnceLock<Prelude>; FAMILIES.len()] = [const { OnceLock::new() }; FAMILIES.len()];
     let family = FAMILIES[family % FAMILIES.len()];
     PRELUDES[family as usize].get_or_init(|| {
-        let facts = family.front_end().and_then(|front| (front.extract)(&(front.prepare)(front.prelude)).ok());
+        let facts = family.front_end().and_then(|front| (front.extract)(&(front.prepare)(front.prelude, "")).ok());
         let facts = facts.unwrap_or_default();
         let exports = ExportIndex::small(facts.exports().map(|export| ExportRow::new(family, export, 0)).collect());
         Prelude { facts, exports }

@@ -129,6 +129,10 @@ impl<'a> Evaluator<'a> {
             Ty::Signature(types) | Ty::Pointer(&Ty::Signature(types)) => {
                 Call::giving(types.last().copied().unwrap_or(Ty::Unknown))
             }
+            Ty::Module(module) => match self.policy.called_module(self, module) {
+                Ty::Module(_) | Ty::Union(_) => Call::UNRESOLVED,
+                called => self.invoke(called, arguments),
+            },
             Ty::Lambda(_) => Call::giving(self.result_of_calling(callee)),
             Ty::Union(members) => {
                 let calls: SmallVec<[Call<'a>; 4]> =
@@ -349,8 +353,7 @@ impl<'a> Evaluator<'a> {
                 self.result(&Call { callees, result: None, ..Call::UNRESOLVED }, Arguments::Given(&[]))
             }
             Ty::Type(&constructed) => constructed,
-            Ty::Signature(types) => types.last().copied().unwrap_or(Ty::Unknown),
-            _ => Ty::Unknown,
+            other => self.signature(other).and_then(<[_]>::last).copied().unwrap_or(Ty::Unknown),
         }
     }
 }

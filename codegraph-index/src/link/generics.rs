@@ -261,14 +261,25 @@ impl<'a> Evaluator<'a> {
                 let method =
                     self.memoised(|memos| &mut memos.signatures, class, None, |ev| ev.only_abstract_method(class))?;
                 let owner = self.as_member_of(method.owner, instance, Ty::Unknown);
-                let result = self.project.decl(method.decl).value;
-                let result = self.type_of(ExprRef::of(method.decl, result));
-                let written = self.parameters(method.decl).iter().map(|parameter| parameter.ty).chain([result]);
-                let types: Types<'a> = written.map(|ty| self.as_member_of(ty, owner, Ty::Unknown)).collect();
-                Some(self.parts(&types))
+                Some(self.signature_of(Callee { owner, ..method }))
+            }
+            Ty::Functions(&[function, ..]) => Some(self.signature_of(function)),
+            instance @ Ty::Instance(..) => {
+                match self.member_of_class(instance, instance, self.rules.call_method?, Mode::Call)?.ty {
+                    Ty::Functions(&[method, ..]) => Some(self.signature_of(method)),
+                    _ => None,
+                }
             }
             _ => None,
         }
+    }
+
+    fn signature_of(&mut self, function: Callee<'a>) -> &'a [Ty<'a>] {
+        let result = self.project.decl(function.decl).value;
+        let result = self.type_of(ExprRef::of(function.decl, result));
+        let written = self.parameters(function.decl).iter().map(|parameter| parameter.ty).chain([result]);
+        let types: Types<'a> = written.map(|ty| self.as_member_of(ty, function.owner, function.receiver)).collect();
+        self.parts(&types)
     }
 
     /// The method that a lambda implements when it stands for `interface`.

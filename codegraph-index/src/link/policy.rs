@@ -4,7 +4,7 @@ use smallvec::smallvec;
 
 use super::{Argument, Evaluator, Fit, Mode, Module, Parameter, Ty, Value};
 use crate::{
-    facts::{Name, Protocol, Space},
+    facts::{DeclKind, Flags, Name, Protocol, Space},
     project::{DeclRef, Decls, FileId},
 };
 
@@ -178,9 +178,21 @@ pub(crate) trait Policy: Sync {
     /// The type or function of the language's own library with this name.
     fn builtin<'a>(&self, ev: &mut Evaluator<'a>, name: Name<'a>) -> Value<'a>;
 
-    /// The definitions that `decl` announces; none if the project has none. Any other declaration is its own.
-    fn definitions(&self, _: &mut Evaluator<'_>, decl: DeclRef) -> Decls {
-        smallvec![decl]
+    /// The definitions that the declaration or macro `decl` stands for; none if the project has none.
+    ///
+    /// By default, overload signatures announce the function that follows them, and without one the first stands for all.
+    fn definitions(&self, ev: &mut Evaluator<'_>, decl: DeclRef) -> Decls {
+        let name = ev.project.facts(decl.file).lookup_name(ev.project.decl(decl));
+        let mut namesakes = ev.project.parent(decl).map(|parent| ev.project.members(parent, name)).unwrap_or_default();
+        namesakes.retain(|&mut other| ev.project.decl(other).kind().is_function());
+        let body =
+            namesakes.iter().copied().find(|&other| other > decl && !ev.project.decl(other).is(Flags::DECLARATION));
+        smallvec![body.or(namesakes.first().copied()).unwrap_or(decl)]
+    }
+
+    /// What calling `module` calls.
+    fn called_module<'a>(&self, _: &mut Evaluator<'a>, _module: &'a Module<'a>) -> Ty<'a> {
+        Ty::Unknown
     }
 
     /// The declaration that announces the definition `decl`, if one does.
@@ -198,9 +210,29 @@ pub(crate) trait Policy: Sync {
         None
     }
 
-    /// How well `argument` suits `parameter`.
-    fn fit<'a>(&self, _: &mut Evaluator<'a>, _argument: Argument<'a>, _parameter: Parameter<'a>) -> Fit {
-        Fit::Maybe
+    /// How well `argument` suits `parameter`. By default it is only ruled out where two classes are unrelated.
+    fn fit<'a>(&self, ev: &mut Evaluator<'a>, argument: Argument<'a>, parameter: Parameter<'a>) -> Fit {
+        let mut fit_one = |given: Ty<'a>, wanted: Ty<'a>| match (ev.upper_bound(given), wanted) {
+            (given @ Ty::Instance(class, _), Ty::Instance(wanted, _)) => {
+                let is_structural = ev.project.decl(wanted).kind() == DeclKind::Interface;
+                let has_unknown_bases = ev.lineage(class).iter().any(|ancestor| ancestor.class().is_none());
+                is_structural || has_unknown_bases || ev.as_ancestor(given, wanted).is_some()
+            }
+            (Ty::Instance(..), Ty::NULL) | (Ty::NULL, Ty::Instance(..)) => false,
+            (Ty::Lambda(_) | Ty::Functions(_), Ty::Instance(..)) => {
+                ev.signature(wanted).is_some() || Some(wanted) == ev.root_class()
+            }
+            (given @ Ty::Instance(class, _), Ty::Signature(_)) => {
+                ev.signature(given).is_some() || ev.has_unknown_members(class) && !ev.project.is_prelude(class.file)
+            }
+            _ => true,
+        };
+        let fits = argument
+            .ty
+            .alternatives()
+            .iter()
+            .any(|&given| parameter.ty.alternatives().iter().any(|&wanted| fit_one(given, wanted)));
+        if fits { Fit::Maybe } else { Fit::No }
     }
 
     /// The result of a binary operator, given as the method that would overload it.

@@ -1,5 +1,7 @@
 //! The only way in which work on one file sees the others. Every question is recorded, misses too.
 
+use std::any::Any;
+
 use codegraph_core::NodeKey;
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
@@ -138,6 +140,22 @@ impl<'p> Lookups<'p> {
     pub fn has_folder(&mut self, folder: &str) -> bool {
         self.reads.record(Read::path(folder));
         self.project.has_folder(folder)
+    }
+
+    /// A library's resolver of imports, made once from this family's paths and manifests, to look for a file whose
+    /// stem, or whose folder's name if it is an index, is `stem`.
+    ///
+    /// What it reads cannot be recorded. Instead the answer counts as resting on every manifest and on such files.
+    pub fn resolver<T: Any + Send + Sync>(
+        &mut self,
+        stem: &str,
+        make: impl FnOnce(&mut dyn Iterator<Item = (&'p str, Option<&'p Facts>)>) -> T,
+    ) -> Option<&'p T> {
+        [Read::MANIFESTS, Read::stem(stem)].into_iter().for_each(|read| self.reads.record(read));
+        let (project, family) = (self.project, self.family);
+        let files = project.ids().zip(&project.files).filter(|(_, file)| file.family == family);
+        let mut files = files.map(|(id, file)| (file.path, Family::of_manifest(file.path).map(|_| project.facts(id))));
+        project.resolver.get_or_init(|| Box::new(make(&mut files))).downcast_ref()
     }
 
     pub fn files_in(&mut self, folder: &str) -> Vec<FileId> {

@@ -4,6 +4,7 @@ mod exports;
 mod lookups;
 mod reads;
 
+use std::any::Any;
 use std::sync::{
     OnceLock,
     atomic::{AtomicBool, Ordering},
@@ -81,6 +82,8 @@ pub(crate) struct Project<'p> {
     /// The exports of all other files.
     fresh_exports: ExportIndex,
     lost_facts: AtomicBool,
+    /// See [`Lookups::resolver`].
+    resolver: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 impl<'p> Project<'p> {
@@ -106,6 +109,7 @@ impl<'p> Project<'p> {
             stored_files,
             fresh_exports: ExportIndex::default(),
             lost_facts: AtomicBool::new(false),
+            resolver: OnceLock::new(),
         };
         let fresh = project.ids().filter(|id| !is_stored[id.0 as usize]);
         project.fresh_exports = ExportIndex::new(fresh.flat_map(|id| project.export_rows(id)).collect());

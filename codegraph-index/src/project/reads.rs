@@ -11,6 +11,14 @@ use crate::facts::{Name, mix};
 pub(crate) struct Read(pub u32);
 
 impl Read {
+    /// An answer rests on manifests in ways that were not recorded.
+    pub const MANIFESTS: Self = Self(0x4d41_4e49);
+
+    /// A file or folder was sought whose name starts like this one, up to its first dot.
+    pub fn stem(name: &str) -> Self {
+        Self(mix(Name::new(name.split('.').next().unwrap_or(name)).hash, 4) as u32)
+    }
+
     /// Something was read from the file at `path`. With [`Self::name`] it says that the name may have been read there.
     pub fn file(path: &str) -> Self {
         Self(mix(Name::new(path).hash, 1) as u32)

@@ -18,7 +18,7 @@ use crate::{
 };
 
 pub(super) static FRONT_END: FrontEnd = FrontEnd {
-    prepare: preprocess::prepare_alone,
+    prepare: |text, _| preprocess::prepare_alone(text),
     preprocessor: Some(Preprocessor { scan: preprocess::scan, prepare: preprocess::prepare }),
     manifest: None,
     extract,

@@ -121,7 +121,8 @@ impl<'t> Extractor<'t> {
                     _ => self.assigned(Some(right), names().count()),
                 };
                 if !left?.text_until(right).starts_with(":=") {
-                    return Some(self.visit_children(left?));
+                    self.visit_children(left?);
+                    return Some(());
                 }
                 names().zip(values).for_each(|(name, value)| self.bind(name, value));
             }

@@ -15,7 +15,7 @@ use crate::{
 };
 
 pub(super) static FRONT_END: FrontEnd = FrontEnd {
-    prepare: |text| {
+    prepare: |text, _| {
         // Only the strings before the first declaration are import paths.
         let mut in_header = true;
         Prepared::stripped(text, Dialect::Go, |token| {
@@ -24,7 +24,7 @@ pub(super) static FRONT_END: FrontEnd = FrontEnd {
         })
     },
     preprocessor: None,
-    manifest: Some(Manifest { is_named: |name| name == "go.mod", extract: packages::read_manifest }),
+    manifest: Some(Manifest { is_named: |name| name == "go.mod", extract: packages::read_manifest, may_lead_to: None }),
     extract,
     policy: &policy::Go,
     prelude: include_str!("prelude.go"),

@@ -13,7 +13,7 @@ use crate::{
 };
 
 pub(super) static FRONT_END: FrontEnd = FrontEnd {
-    prepare: |text| Prepared::stripped(text, Dialect::Java, |_| false),
+    prepare: |text, _| Prepared::stripped(text, Dialect::Java, |_| false),
     preprocessor: None,
     manifest: None,
     extract,

@@ -18,7 +18,7 @@ use crate::{
 };
 
 pub(super) static FRONT_END: FrontEnd = FrontEnd {
-    prepare: |text| Prepared::verbatim(text),
+    prepare: |text, _| Prepared::verbatim(text),
     preprocessor: None,
     manifest: None,
     extract,

@@ -1,12 +1,10 @@
 //! Python's rules for modules, special forms and calls.
 
-use smallvec::smallvec;
-
 use super::modules;
 use crate::{
-    facts::{DeclKind, Flags, Name, Primitive, Protocol, Space},
-    link::{Argument, Evaluator, Fit, Mode, Module, Overloading, Parameter, Policy, Rules, Traits, Ty, Value},
-    project::{DeclRef, Decls, FileId},
+    facts::{Flags, Name, Primitive, Protocol, Space},
+    link::{Evaluator, Mode, Module, Overloading, Policy, Rules, Traits, Ty, Value},
+    project::{DeclRef, FileId},
 };
 
 pub(super) struct Python;
@@ -92,36 +90,6 @@ impl Policy for Python {
 
     fn builtin<'a>(&self, ev: &mut Evaluator<'a>, name: Name<'a>) -> Value<'a> {
         global(ev, ev.project.prelude(), name).unwrap_or(Ty::LIBRARY.into())
-    }
-
-    /// `@overload` signatures announce the function that follows them. Without one, the first stands for all.
-    fn definitions(&self, ev: &mut Evaluator<'_>, decl: DeclRef) -> Decls {
-        let Some(parent) = ev.project.parent(decl) else { return Decls::new() };
-        let name = ev.project.facts(decl.file).lookup_name(ev.project.decl(decl));
-        let namesakes = ev.project.members(parent, name);
-        let is_body = |ev: &mut Evaluator<'_>, other| {
-            ev.project.decl(other).kind().is_function() && !ev.project.decl(other).is(Flags::DECLARATION)
-        };
-        let body = namesakes.iter().copied().find(|&other| other > decl && is_body(ev, other));
-        smallvec![body.or(namesakes.first().copied()).unwrap_or(decl)]
-    }
-
-    fn fit<'a>(&self, ev: &mut Evaluator<'a>, argument: Argument<'a>, parameter: Parameter<'a>) -> Fit {
-        let mut fit_one = |given: Ty<'a>, wanted: Ty<'a>| match (ev.upper_bound(given), wanted) {
-            (given @ Ty::Instance(class, _), Ty::Instance(wanted, _)) => {
-                let is_structural = ev.project.decl(wanted).kind() == DeclKind::Interface;
-                let has_unknown_bases = ev.lineage(class).iter().any(|ancestor| ancestor.class().is_none());
-                is_structural || has_unknown_bases || ev.as_ancestor(given, wanted).is_some()
-            }
-            (Ty::Instance(..), Ty::NULL) | (Ty::NULL, Ty::Instance(..)) => false,
-            _ => true,
-        };
-        let fits = argument
-            .ty
-            .alternatives()
-            .iter()
-            .any(|&given| parameter.ty.alternatives().iter().any(|&wanted| fit_one(given, wanted)));
-        if fits { Fit::Maybe } else { Fit::No }
     }
 
     fn operator<'a>(&self, ev: &mut Evaluator<'a>, method: Name<'a>, left: Ty<'a>, right: Ty<'a>) -> Ty<'a> {

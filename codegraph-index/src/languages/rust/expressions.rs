@@ -112,10 +112,16 @@ impl<'t> Extractor<'t> {
             }
             Kind::String => self.facts.container("str", &[]),
             Kind::Scalar => self.facts.builtin("#scalar"),
-            Kind::Attribute => return Some(self.attributes.push(node)).and(None),
+            Kind::Attribute => {
+                self.attributes.push(node);
+                return None;
+            }
             Kind::Ignored => return None,
             _ if is_item(node) => return self.item(node).and(None),
-            _ => return Some(parts.for_each(|part| _ = self.visit(part))).and(None),
+            _ => {
+                parts.for_each(|part| _ = self.visit(part));
+                return None;
+            }
         })
     }
 

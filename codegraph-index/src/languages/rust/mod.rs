@@ -19,9 +19,13 @@ use crate::{
 };
 
 pub(super) static FRONT_END: FrontEnd = FrontEnd {
-    prepare: |text| wrappers::prepare(text, true),
+    prepare: |text, _| wrappers::prepare(text, true),
     preprocessor: None,
-    manifest: Some(Manifest { is_named: |name| name == "Cargo.toml", extract: crates::read_manifest }),
+    manifest: Some(Manifest {
+        is_named: |name| name == "Cargo.toml",
+        extract: crates::read_manifest,
+        may_lead_to: None,
+    }),
     extract,
     policy: &policy::Rust,
     prelude: include_str!("prelude.rs.txt"),

@@ -156,7 +156,11 @@ pub fn check_calls(project: &str) {
         assert_eq!(file.coverage(), Coverage::Whole, "{}: {}", file.path(), file.problem());
         actual.extend(file.unresolved_calls().map(|call| format!("{}:{} ?{}\n", file.path(), call.line, call.name)));
         for (line, text) in (1..).zip(tree.text(file.path()).lines()) {
-            let targets = text.split_once("// => ").or(text.split_once("# => ")).into_iter().flat_map(|(_, targets)| targets.split("; "));
+            let targets = text
+                .split_once("// => ")
+                .or(text.split_once("# => "))
+                .into_iter()
+                .flat_map(|(_, targets)| targets.split("; "));
             expected.extend(targets.map(|target| format!("{}:{line} {target}\n", file.path())));
         }
     }
