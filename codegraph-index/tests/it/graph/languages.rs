@@ -29,6 +29,7 @@ projects! {
     "lang-java": java_imports, java_overloads, java_generics, java_classes;
     "lang-python": python_imports, python_classes, python_flow;
     "lang-rust": rust_modules, rust_traits, rust_flow;
+    "lang-typescript": ts_modules, ts_classes, js_commonjs;
 }
 
 fn project(name: &str) -> &'static str {
