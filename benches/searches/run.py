@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Ranks the wanted symbol of each search in a list: run.py CGRAPH PROJECT LIST"""
+
 import json
 import subprocess
 import sys
