@@ -117,7 +117,11 @@ impl<K: Copy + Default> Grammar<K> {
     }
 
     pub fn parse<'t>(&self, source: &'t Prepared<'t>) -> Result<Tree<'t, K>, TooHard> {
-        let text = source.text.as_bytes();
+        self.parse_as(source, source.text.as_bytes())
+    }
+
+    /// Parses `text`, which stands in for that of `source` byte for byte.
+    pub fn parse_as<'t>(&self, source: &'t Prepared<'t>, text: &[u8]) -> Result<Tree<'t, K>, TooHard> {
         let mut reports_left = 1000 + text.len() * MAX_STEPS_PER_BYTE / STEPS_PER_REPORT;
         let mut spend = |_: &ParseState| {
             reports_left = reports_left.saturating_sub(1);
@@ -177,6 +181,10 @@ impl<K: Copy + Default> Grammar<K> {
 impl<'t, K: Copy> Tree<'t, K> {
     pub fn root(&'t self) -> Syntax<'t, K> {
         Syntax { tree: self, position: 0 }
+    }
+
+    pub fn has_error(&self) -> bool {
+        self.first_error.is_some()
     }
 
     /// The comments of a text that was parsed as it is written.

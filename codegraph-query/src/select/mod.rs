@@ -136,7 +136,14 @@ fn lookup<'g>(graph: &'g Graph, text: &str) -> Vec<Node<'g>> {
             return named(graph, name, |node| paths.contains(&node.path()));
         }
     }
-    named(graph, text, |_| true)
+    let nodes = named(graph, text, |_| true);
+    match text.split_once('.') {
+        // Where a file is a module with no name, as in JavaScript, people call it by the file's stem.
+        Some((stem, name)) if nodes.is_empty() => {
+            named(graph, name, |node| Path::new(node.path()).file_stem().is_some_and(|own| own == stem))
+        }
+        _ => nodes,
+    }
 }
 
 /// The file at `path`, or else those whose paths end with it.

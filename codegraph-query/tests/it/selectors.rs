@@ -54,6 +54,7 @@ fn names_may_be_qualified_in_any_spelling() {
             ("Open", "table.cc:11 table.cc:13"),
             ("db::Open", "table.cc:11"),
             ("::Open", "table.cc:13"),
+            ("table.Table.operator()", "table.cc:9"),
             ("Table::operator()", "table.cc:9"),
             ("Page#load", "[...slug].py:5"),
         ],

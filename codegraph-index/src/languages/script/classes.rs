@@ -335,6 +335,12 @@ impl<'t> Extractor<'t> {
                 self.facts[method].add_flags(if is_static { Flags::STATIC } else { Flags::empty() });
                 return Some(self.facts.add(Expr::Decl(method)));
             }
+            // `a.b = a.c = function ..` gives the function a second name.
+            (_, Kind::Assignment) => {
+                let value = self.visit(right);
+                self.inside(class, |this| this.facts.import(key.text(), value, key.line()));
+                return Some(value);
+            }
             _ => return None,
         }
         Some(ExprId::UNKNOWN)

@@ -129,8 +129,15 @@ impl<'t> Extractor<'t> {
         if name.kind() == Kind::Name
             && let Some(defined) = initial.map(bare).filter(|it| matches!(it.kind(), Kind::Function | Kind::Class))
         {
-            let wanted = self.declared_value(whole, declarator);
-            return Some(_ = self.definition(whole, defined, name, wanted));
+            let cast = initial.filter(|it| it.kind() == Kind::Cast).and_then(|cast| cast.children().nth(1));
+            let cast = cast.map(|ty| self.written_type(ty, Role::Type)).map(|ty| self.facts.instance(ty));
+            let wanted = cast.unwrap_or_else(|| self.declared_value(whole, declarator));
+            let definition = self.definition(whole, defined, name, wanted);
+            // A cast overrules what the body seems to return.
+            if cast.is_some() && defined.kind() == Kind::Function {
+                self.facts[definition].value = self.facts.add(Expr::Call(wanted, Default::default()));
+            }
+            return Some(());
         }
         let is_required = initial.is_some_and(|initial| initial.text().starts_with("require("));
         let (owner, is_symbol) = (self.facts.owner, self.is_top_level() && !is_required);

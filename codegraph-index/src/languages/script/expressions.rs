@@ -11,6 +11,14 @@ use crate::{
     facts::{Access, Expr, ExprId, Primitive, Protocol, Role},
 };
 
+/// Whether `value` has a function in it that takes its parameters' types from where `value` stands.
+fn holds_callback(value: Syntax<'_>) -> bool {
+    match bare(value) {
+        choice if choice.kind() == Kind::Ternary => choice.children().skip(1).any(holds_callback),
+        value => value.kind() == Kind::Function || has_functions(value),
+    }
+}
+
 impl<'t> Extractor<'t> {
     pub(super) fn visit(&mut self, node: Syntax<'t>) -> ExprId {
         self.expression(node, ExprId::UNKNOWN)
@@ -174,7 +182,7 @@ impl<'t> Extractor<'t> {
         }
         let callee = if function.kind() == Kind::Super { self.body.superclass } else { self.reference(function) };
         let callee = self.with_type_arguments(callee, node, Role::Type);
-        let needs_callee = |argument: &Syntax<'_>| bare(*argument).kind() == Kind::Function || has_functions(*argument);
+        let needs_callee = |argument: &Syntax<'_>| holds_callback(*argument);
         let argument = |argument: Syntax<'t>| match argument.kind() {
             Kind::Function => self.facts.add(Expr::Lambda(0, ExprId::UNKNOWN)),
             _ if needs_callee(&argument) => ExprId::UNKNOWN,

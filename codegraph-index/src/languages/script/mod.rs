@@ -5,6 +5,7 @@ mod declarations;
 mod expressions;
 mod functions;
 mod jsdoc;
+mod mending;
 mod modules;
 mod policy;
 mod resolver;
@@ -155,7 +156,15 @@ fn extract(source: &Prepared<'_>) -> Result<Facts, TooHard> {
         Some("tsx") => (&TSX, "typescript"),
         _ => (&TYPESCRIPT, "typescript"),
     };
-    let tree = grammar.parse(source)?;
+    let mended = (language == "typescript").then(|| mending::mend(&source.text));
+    let tree = match mended.filter(|mended| mended != source.text.as_bytes()) {
+        None => grammar.parse(source)?,
+        // Mending goes by the look of a line, and must not spoil a file that parses as it is.
+        Some(mended) => match grammar.parse_as(source, &mended)? {
+            tree if tree.has_error() => grammar.parse(source).ok().filter(|plain| !plain.has_error()).unwrap_or(tree),
+            tree => tree,
+        },
+    };
     let mut extractor = Extractor {
         facts: Builder::new(source.text.len(), source.line_count()),
         locals: Locals::default(),

@@ -47,12 +47,19 @@ fn exported<'a>(ev: &mut Evaluator<'a>, file: FileId, name: Name<'a>, mode: Mode
         marked.extend(ev.project.members(file.decl(EXPORTS), name));
         ev.meaning(&marked, Ty::Unknown, Ty::Unknown, mode).or_else(|| {
             let everything = ev.project.members(file.decl(EXPORTS), Name::WILDCARD);
-            everything.into_iter().filter(|_| name != DEFAULT && name != WHOLE).find_map(|export| {
-                match ev.imported(export) {
-                    Ty::Module(module) => exported(ev, module.file?, name, mode),
-                    _ => None,
+            let mut of_library = None;
+            for export in everything.into_iter().filter(|_| name != DEFAULT && name != WHOLE) {
+                let found = match ev.imported(export) {
+                    Ty::Module(module) => module.file.and_then(|file| exported(ev, file, name, mode)),
+                    _ => Some(Ty::library(name, mode).into()),
+                };
+                match found {
+                    Some(Value { decl: None, ty }) if ty == Ty::library(name, mode) => of_library = found,
+                    Some(_) => return found,
+                    None => {}
                 }
-            })
+            }
+            of_library
         })
     })
 }

@@ -29,7 +29,7 @@ projects! {
     "lang-java": java_imports, java_overloads, java_generics, java_classes;
     "lang-python": python_imports, python_classes, python_flow;
     "lang-rust": rust_modules, rust_traits, rust_flow;
-    "lang-typescript": ts_modules, ts_classes, js_commonjs;
+    "lang-typescript": ts_modules, ts_classes, ts_syntax, js_commonjs;
 }
 
 fn project(name: &str) -> &'static str {
@@ -131,4 +131,11 @@ fn rust_implementations_speak_for_their_types() {
         Relation::Overrides,
         &["Bell.pitch -> Ring.pitch@src/sound.rs", "Gong.pitch@14 -> Ring.pitch@src/sound.rs"],
     );
+}
+
+#[cfg(feature = "lang-typescript")]
+#[test]
+fn typescript_that_the_grammar_lacks_is_read_whole() {
+    let graph = super::fixture::Tree::parse(project("ts_syntax")).graph();
+    assert_eq!(graph.file("clock.ts").unwrap().coverage(), codegraph_core::Coverage::Whole);
 }
