@@ -112,6 +112,13 @@ fn has_preprocessor(path: &str) -> bool {
         .is_some_and(|front| front.preprocessor.is_some())
 }
 
+/// Whether it is a manifest that says where includes lead.
+fn steers_includes(path: &str) -> bool {
+    Family::of_manifest(path)
+        .and_then(|(family, _)| family.front_end())
+        .is_some_and(|front| front.preprocessor.is_some())
+}
+
 impl<'b> Pipeline<'b> {
     pub fn new(previous: &'b Snapshot, reader: Reader<'b>, control: &'b Control) -> Self {
         let files = previous
@@ -223,7 +230,10 @@ impl<'b> Pipeline<'b> {
 
     /// Extracts the scanned files, and again those whose macros or includes have changed.
     fn preprocess(&mut self) -> Outcome<()> {
-        if !self.files.iter().any(|(path, file)| file.is_changed() && has_preprocessor(path)) {
+        let has_changed =
+            |test: fn(&str) -> bool| self.files.iter().any(|(path, file)| file.is_changed() && test(path));
+        let is_steered = has_changed(steers_includes);
+        if !is_steered && !has_changed(has_preprocessor) {
             return Ok(Ok(()));
         }
         let mostly_cpp = is_mostly_cpp(self.files.iter().filter(|(_, file)| !file.is_removed).map(|(&path, _)| path));
@@ -235,6 +245,7 @@ impl<'b> Pipeline<'b> {
                 .filter(|(path, ..)| has_preprocessor(path))
                 .for_each(|(path, before, after)| impact.add_edit(path, before, after));
             let mut headers: Vec<_> = self.moved().map(|path| Read::path(file_name(path))).collect();
+            headers.extend(is_steered.then_some(Read::MANIFESTS));
             headers.sort_unstable();
             let records = self.files.values().filter_map(|file| file.before);
             impact.rewired.extend(

@@ -64,6 +64,8 @@ bitflags::bitflags! {
         const DECORATED = 1 << 16;
         /// It is left out of a default build on Linux, so a twin is more likely meant.
         const CONDITIONAL = 1 << 17;
+        /// An `extern "C"` function, which is linked by its bare name in whatever namespace it stands.
+        const UNMANGLED = 1 << 18;
     }
 }
 

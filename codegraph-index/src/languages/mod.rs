@@ -58,6 +58,9 @@ pub(crate) struct Manifest {
     pub may_lead_to: Option<fn(&Facts, &str) -> bool>,
 }
 
+/// The file in which a build system lists each C or C++ source file with its flags.
+pub(crate) const COMPILATION_DATABASE: &str = "compile_commands.json";
+
 const LANGUAGES: &[Language] = &[
     Language { name: "c", extensions: &["c", "h"], family: Family::C, is_compiled: cfg!(feature = "lang-c") },
     Language {

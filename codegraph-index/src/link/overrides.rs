@@ -50,7 +50,8 @@ impl<'a> Evaluator<'a> {
     /// method of that interface which it implements for `class`.
     pub(super) fn inherited_implementations(&mut self, class: DeclRef) -> Vec<(DeclRef, DeclRef)> {
         let is_interface = |ev: &mut Self, class| ev.project.decl(class).kind() == DeclKind::Interface;
-        let (lineage, implicit, mut pairs) = (self.lineage(class), self.implicit_interfaces(class), Vec::new());
+        let (lineage, implicit) = (self.lineage(class), self.implicit_interfaces(class));
+        let mut pairs = self.policy.sibling_overrides(self, class);
         let Some(parent) = lineage
             .get(1)
             .and_then(|parent| parent.class())

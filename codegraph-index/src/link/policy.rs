@@ -159,6 +159,11 @@ pub(crate) trait Policy: Sync {
         Decls::new()
     }
 
+    /// Pairs of inherited methods, from unrelated bases, of which the first overrides the second in `class`.
+    fn sibling_overrides(&self, _: &mut Evaluator<'_>, _class: DeclRef) -> Vec<(DeclRef, DeclRef)> {
+        Vec::new()
+    }
+
     /// A member that the class of `instance` does not declare, but that is defined for it elsewhere.
     fn undeclared_member<'a>(
         &self,

@@ -105,6 +105,12 @@ impl<'p> Lookups<'p> {
         found
     }
 
+    /// Like [`Self::exported`], for an answer that must be sought again when any manifest changes.
+    pub fn in_manifests(&mut self, shelf: Shelf, name: Name<'_>) -> Decls {
+        self.reads.record(Read::MANIFESTS);
+        self.exported(shelf, name)
+    }
+
     /// The file that describes this language's library.
     pub fn prelude(&self) -> FileId {
         FileId(self.project.files.len() as u32 + self.family as u32)
@@ -218,7 +224,8 @@ impl<'p> Lookups<'p> {
     /// Whether `file` itself includes `header`.
     pub fn includes_directly(&mut self, file: FileId, header: FileId, resolve: IncludeResolver) -> bool {
         self.record_name(file, Name::INCLUDE.hash);
-        self.reads.record(Read::path(file_name(self.path(header))));
+        let [includer, included] = [file, header].map(|file| Read::path(file_name(self.path(file))));
+        [includer, included, Read::MANIFESTS].into_iter().for_each(|read| self.reads.record(read));
         self.includes(file, resolve).contains(&header)
     }
 }

@@ -19,6 +19,8 @@ pub(super) enum Kind {
     Folder,
     /// A folder in which only tracked files count.
     IgnoredFolder,
+    /// A folder in which only the compilation database counts.
+    BuildFolder,
     /// Stands for the files that decide what a folder contributes.
     Rules,
     /// Rules of which some lie outside the listed folders, such as git's index.
@@ -48,7 +50,7 @@ impl<'a> Entry<'a> {
     }
 
     pub fn is_folder(&self) -> bool {
-        matches!(self.kind, Kind::Folder | Kind::IgnoredFolder)
+        matches!(self.kind, Kind::Folder | Kind::IgnoredFolder | Kind::BuildFolder)
     }
 
     /// The folder that it lies in, or that it is.
@@ -179,7 +181,7 @@ impl Listing {
     }
 
     fn entry(&self, row: Row) -> Entry<'_> {
-        let kinds = [Kind::File, Kind::Folder, Kind::IgnoredFolder, Kind::Rules];
+        let kinds = [Kind::File, Kind::Folder, Kind::IgnoredFolder, Kind::BuildFolder, Kind::Rules];
         let path = path_of(row);
         Entry {
             object: self.text.text(path.end..path.end + usize::from(row.object_length)),

@@ -1,7 +1,8 @@
 //! Which files of a folder count as source.
 //!
 //! The user's patterns and `.cgraphignore` decide first. Then a tracked file counts. An untracked one counts unless
-//! git ignores it, a name on its path starts with a dot, or it lies in a folder that a tool filled.
+//! git ignores it, a name on its path starts with a dot, or it lies in a folder that a tool filled. The compilation
+//! database at the root or in `build/` is nearly always ignored, and counts all the same.
 
 use std::{
     path::{Path, PathBuf},
@@ -14,7 +15,7 @@ use ignore::{
     gitignore::{Gitignore, GitignoreBuilder},
 };
 
-use crate::{Error, build::decode_text, disk, git::Repository, stamp::Stamp};
+use crate::{Error, build::decode_text, disk, git::Repository, languages::COMPILATION_DATABASE, stamp::Stamp};
 
 pub(super) const OWN_IGNORE_FILE: &str = ".cgraphignore";
 const GIT_IGNORE_FILE: &str = ".gitignore";
@@ -116,6 +117,8 @@ pub(super) enum Verdict {
     Source,
     /// It counts only because git tracks it, or something under it.
     Tracked,
+    /// A folder that counts only for its compilation database.
+    Build,
     Excluded,
 }
 
@@ -190,6 +193,9 @@ impl Rules {
         let is_ignored = match self.own_verdict(path, is_folder) {
             Match::Ignore(()) => return Verdict::Excluded,
             Match::Whitelist(()) => false,
+            Match::None if !is_folder && matches!(path.strip_suffix(COMPILATION_DATABASE), Some("" | "build/")) => {
+                false
+            }
             Match::None if self.only_tracked || name == "node_modules" => true,
             Match::None => match judge(&self.git, path, is_folder) {
                 Match::None => name.starts_with('.'),
@@ -199,6 +205,7 @@ impl Rules {
         match is_ignored {
             false => Verdict::Source,
             true if self.tracked.as_ref().is_some_and(|tracked| tracked.holds(path)) => Verdict::Tracked,
+            true if is_folder && path == "build" => Verdict::Build,
             true => Verdict::Excluded,
         }
     }

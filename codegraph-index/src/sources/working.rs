@@ -134,6 +134,9 @@ impl Walk<'_> {
             if name == ".git" || name == ".codegraph" || !is_folder && !languages::is_input(&path) {
                 continue;
             }
+            if kind == Kind::BuildFolder && (is_folder || name != languages::COMPILATION_DATABASE) {
+                continue;
+            }
             let kind = match old.and_then(|old| old.get(&path)) {
                 Some(known) => known.kind,
                 None if has_same_names => continue,
@@ -142,6 +145,7 @@ impl Walk<'_> {
                     (_, false) => Kind::File,
                     (Verdict::Source, true) => Kind::Folder,
                     (Verdict::Tracked, true) => Kind::IgnoredFolder,
+                    (Verdict::Build, true) => Kind::BuildFolder,
                 },
             };
             if is_folder {

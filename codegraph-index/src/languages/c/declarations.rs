@@ -12,6 +12,14 @@ use crate::{
     facts::{DeclId, DeclKind, DeclText, Expr, ExprId, Flags, Passing, Role},
 };
 
+/// Whether what parses as a list of parameters could as well be a constructor's arguments.
+fn may_be_arguments(list: Syntax<'_>) -> bool {
+    let is_named_type = |parameter: Syntax<'_>| {
+        parameter.field(Field::Type).is_some_and(|ty| matches!(ty.kind(), Kind::Name | Kind::Qualified | Kind::Applied))
+    };
+    list.first().is_some() && list.children().all(is_named_type)
+}
+
 impl<'t> Extractor<'t> {
     /// Runs `work`, then goes back to the present owner, scope, function and locals.
     pub(super) fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
@@ -117,6 +125,14 @@ impl<'t> Extractor<'t> {
             }
             this.visit_children(body);
         });
+        Some(())
+    }
+
+    pub(super) fn linkage(&mut self, node: Syntax<'t>) -> Option<()> {
+        let (body, outer) = (node.field(Field::Body)?, self.is_extern_c);
+        self.is_extern_c = !node.text_before(Some(body)).contains("C++");
+        self.visit(body);
+        self.is_extern_c = outer;
         Some(())
     }
 
@@ -268,12 +284,28 @@ impl<'t> Extractor<'t> {
                 continue;
             };
             match (function, self.function) {
+                (Some(function), None) if self.defines_member_object(node, name, function) => {
+                    self.variable(node, defined, declarator, name, function.field(Field::Parameters))
+                }
                 (Some(function), None) => _ = self.function(node, declarator, name, function),
                 (_, None) => self.variable(node, defined, declarator, name, initial),
                 (_, Some(_)) => self.local(node, defined, declarator, function, initial),
             }
         }
         Some(())
+    }
+
+    /// `Type Class::name(a, b);` parses as a prototype, but outside its class only a specialisation can be announced.
+    fn defines_member_object(&self, node: Syntax<'t>, name: Syntax<'t>, function: Syntax<'t>) -> bool {
+        let is_specialisation = self.templates.last().is_some_and(|it| it.items(Field::Parameters).next().is_none());
+        let names_parameter = |it: Syntax<'_>| it.field(Field::Declarator).is_some_and(|it| it.kind() == Kind::Name);
+        name.kind() == Kind::Qualified
+            && !is_specialisation
+            && !self.facts[self.facts.owner].kind().is_class()
+            && node.field(Field::Type).is_some_and(|ty| ty.text() != "void")
+            && function
+                .field(Field::Parameters)
+                .is_some_and(|list| may_be_arguments(list) && !list.children().any(names_parameter))
     }
 
     /// A class that stands in place of a type, or with `is_alone` as a whole statement.
@@ -310,7 +342,8 @@ impl<'t> Extractor<'t> {
                 this.facts[variable].add_flags(Flags::DECLARATION);
             }
             let base = this.base_type(node, defined, Role::Type);
-            let declared = this.declared(declarator, base, false);
+            let misread = initial.filter(|initial| initial.role() == Field::Parameters);
+            let declared = this.declared(declarator, base, misread.is_some());
             if name.kind() == Kind::Qualified {
                 // The member's node is the one in its class.
                 (this.facts[variable].qualifier, this.facts[variable].flags) =
@@ -318,8 +351,10 @@ impl<'t> Extractor<'t> {
                 this.facts.scope = variable;
             }
             let constructs = !is_member && !this.facts[variable].is(Flags::DECLARATION) || initial.is_some();
-            this.facts[variable].value =
-                this.initialised(node, declared.ty, initial, constructs && declared.passing.is_empty(), name);
+            this.facts[variable].value = match misread {
+                Some(list) => this.constructed(declared.ty, list, name),
+                None => this.initialised(node, declared.ty, initial, constructs && declared.passing.is_empty(), name),
+            };
         });
     }
 
@@ -348,6 +383,13 @@ impl<'t> Extractor<'t> {
             Some(initial) => _ = self.visit(initial),
             None => {}
         }
+        self.facts.instance(ty)
+    }
+
+    /// The value of a variable of type `ty` whose arguments were parsed as the parameters `list`.
+    fn constructed(&mut self, ty: ExprId, list: Syntax<'t>, name: Syntax<'t>) -> ExprId {
+        let arguments: Exprs = list.children().map(|argument| self.misread_argument(argument)).collect();
+        self.facts.construct(ty, &arguments, name.line());
         self.facts.instance(ty)
     }
 
@@ -393,24 +435,14 @@ impl<'t> Extractor<'t> {
     ) {
         // `Type name(a, b)` parses as a prototype, but nearly always makes an object.
         let arguments = function.and_then(|function| function.field(Field::Parameters));
-        let is_named_type = |parameter: Syntax<'_>| {
-            parameter
-                .field(Field::Type)
-                .is_some_and(|ty| matches!(ty.kind(), Kind::Name | Kind::Qualified | Kind::Applied))
-        };
-        let is_object = |list: &Syntax<'_>| self.is_cpp && list.first().is_some() && list.children().all(is_named_type);
-        if arguments.is_some_and(|list| !is_object(&list)) {
+        if arguments.is_some_and(|list| !self.is_cpp || !may_be_arguments(list)) {
             return;
         }
         let base = self.base_type(node, defined, Role::Type);
         let declared = self.declared(declarator, base, function.is_some());
         let Some(name) = declared.name else { return };
         let value = match arguments {
-            Some(list) => {
-                let arguments: Exprs = list.children().map(|argument| self.misread_argument(argument)).collect();
-                self.facts.construct(declared.ty, &arguments, name.line());
-                self.facts.instance(declared.ty)
-            }
+            Some(list) => self.constructed(declared.ty, list, name),
             None => {
                 let unknown = self.facts.instance(declared.ty);
                 self.bind(name, unknown);

@@ -137,6 +137,7 @@ impl<'t> Extractor<'t> {
             Kind::Declaration => self.declaration(node)?,
             Kind::Function => self.function_definition(node)?,
             Kind::Namespace => self.namespace(node)?,
+            Kind::Linkage => self.linkage(node)?,
             Kind::Using | Kind::NamespaceAlias => self.using(node)?,
             Kind::Alias => self.alias(node)?,
             Kind::Typedef => self.typedef(node)?,

@@ -84,6 +84,7 @@ impl<'t> Extractor<'t> {
             for (holds, flags) in [
                 (!is_defined, Flags::DECLARATION),
                 (is_virtual, Flags::VIRTUAL),
+                (this.is_extern_c && !owner.kind().is_class(), Flags::UNMANGLED),
                 (node.child(Kind::Pure).or(node.field(Field::Value)).is_some(), Flags::ABSTRACT),
                 (has_word(function, Kind::Qualifier, "const"), Flags::CONST),
                 (node.child(Kind::Explicit).is_some(), Flags::EXPLICIT),

@@ -1,14 +1,19 @@
-//! Which file an `#include` means, with no compiler flags to go by.
+//! Which file an `#include` means.
 
-use super::preprocess::ANGLED;
+use super::{commands, preprocess::ANGLED};
 use crate::project::{FileId, Lookups, file_name, folder, join, shared_folders};
 
-/// Beside the includer first; then the nearest file whose path ends as the include does.
+/// Beside the includer first; then, among namesakes, where its flags lead; then the nearest file whose path ends as
+/// the include does.
 pub(super) fn resolve(project: &mut Lookups<'_>, from: FileId, written: &str, style: u32) -> Option<FileId> {
     let (includer, is_angled) = (project.path(from), style == ANGLED);
     let namesakes = project.files_named(file_name(&written.replace('\\', "/")));
     let beside = join(folder(includer), written).filter(|_| !is_angled && !namesakes.is_empty());
     if let Some(found) = beside.and_then(|path| project.file_at(&path)).filter(|&found| found != from) {
+        return Some(found);
+    }
+    let has_rivals = namesakes.len() > 1;
+    if has_rivals && let Some(found) = commands::search(project, from, written, style) {
         return Some(found);
     }
     let ending = join("", written.trim_start_matches(['.', '/']))?;
@@ -20,7 +25,9 @@ pub(super) fn resolve(project: &mut Lookups<'_>, from: FileId, written: &str, st
             matches!(file_name(root.trim_end_matches('/')), "" | "include" | "includes" | "inc" | "uapi");
         // `<time.h>` is the system's, whatever some folder of the project calls its own header.
         let is_plausible = !is_angled || is_include_folder || ending.contains('/') || !is_standard(&ending);
-        let nearness = (includer.starts_with(root), shared_folders(path, includer), is_include_folder);
+        // A header has no flags of its own, but some source file's must lead to what it includes.
+        let is_searched = has_rivals && commands::is_searched(project, root.trim_end_matches('/'));
+        let nearness = (includer.starts_with(root), shared_folders(path, includer), is_searched, is_include_folder);
         is_plausible.then_some((nearness, std::cmp::Reverse((root.len(), file))))
     };
     namesakes.iter().filter_map(rank).max().map(|(_, std::cmp::Reverse((_, file)))| file)

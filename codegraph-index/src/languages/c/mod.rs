@@ -1,5 +1,6 @@
 //! C and C++, through one extractor: the C++ grammar extends the C one, and the two call each other.
 
+mod commands;
 mod conversions;
 mod declarations;
 mod expressions;
@@ -11,7 +12,7 @@ mod types;
 
 use std::sync::LazyLock;
 
-use super::{FrontEnd, Language, Preprocessor};
+use super::{COMPILATION_DATABASE, FrontEnd, Language, Manifest, Preprocessor};
 use crate::{
     extract::{Grammar, Locals, Prepared, TooHard, kinds},
     facts::{Builder, DeclId, DeclKind, Expr, ExprId, Facts, Role},
@@ -20,7 +21,11 @@ use crate::{
 pub(super) static FRONT_END: FrontEnd = FrontEnd {
     prepare: |text, _| preprocess::prepare_alone(text),
     preprocessor: Some(Preprocessor { scan: preprocess::scan, prepare: preprocess::prepare }),
-    manifest: None,
+    manifest: Some(Manifest {
+        is_named: |name| name == COMPILATION_DATABASE,
+        extract: commands::read_manifest,
+        may_lead_to: Some(|_, _| false),
+    }),
     extract,
     policy: &policy::C,
     prelude: if cfg!(feature = "lang-cpp") {
@@ -34,6 +39,7 @@ kinds! {
     Namespace = "namespace_definition",
     NamespaceAlias = "namespace_alias_definition",
     NestedNamespace = "nested_namespace_specifier",
+    Linkage = "linkage_specification",
     Using = "using_declaration",
     Alias = "alias_declaration",
     Typedef = "type_definition",
@@ -139,6 +145,7 @@ fn extract(source: &Prepared<'_>) -> Result<Facts, TooHard> {
         templates: Vec::new(),
         returned: None,
         is_private: false,
+        is_extern_c: false,
     };
     preprocess::add_directives(&mut extractor.facts, source);
     extractor.visit_children(tree.root());
@@ -159,6 +166,8 @@ struct Extractor<'t> {
     returned: Option<ExprId>,
     /// Whether the members at hand are in a `private:` section.
     is_private: bool,
+    /// Whether the declarations at hand stand under `extern "C"`.
+    is_extern_c: bool,
 }
 
 impl Extractor<'_> {

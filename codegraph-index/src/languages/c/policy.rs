@@ -261,8 +261,13 @@ impl Policy for C {
         candidates.into_iter().find(|&other| is_visible(ev, other.file, decl.file) && announces(ev, other, decl))
     }
 
+    /// What a header shows, and the global functions that another program can link to without one.
     fn is_public(&self, ev: &Evaluator<'_>, decl: DeclRef, declaration: Option<DeclRef>) -> bool {
-        is_header(ev, declaration.unwrap_or(decl).file)
+        let [row, announced] = [decl, declaration.unwrap_or(decl)].map(|it| ev.project.facts(it.file).decl(it.id));
+        let is_global =
+            row.is(Flags::UNMANGLED) || decl.sibling(row.parent) == decl.file.root() && !row.is_out_of_line();
+        let is_internal = row.is(Flags::PRIVATE | Flags::HIDDEN) || announced.is(Flags::PRIVATE);
+        is_header(ev, declaration.unwrap_or(decl).file) || row.kind() == DeclKind::Function && is_global && !is_internal
     }
 
     fn is_same_function(&self, ev: &mut Evaluator<'_>, first: DeclRef, second: DeclRef) -> bool {

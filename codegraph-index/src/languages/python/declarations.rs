@@ -31,6 +31,7 @@ impl<'t> Extractor<'t> {
         self.block(root);
         // A loop's variable at the top of a module must not hide a function's view of the module's names.
         self.locals.restore(mark);
+        self.declare_exports(root);
         self.walk_deferred();
     }
 
@@ -60,7 +61,7 @@ impl<'t> Extractor<'t> {
     }
 
     /// The style of a module is its number of leading dots.
-    fn module_named(&mut self, written: &str) -> ExprId {
+    pub(super) fn module_named(&mut self, written: &str) -> ExprId {
         let path = written.trim_start_matches(['.', ' ']);
         let (name, dots) = (self.facts.name(path), written[..written.len() - path.len()].matches('.').count());
         self.facts.add(Expr::Module(name, dots as u32))

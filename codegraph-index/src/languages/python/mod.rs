@@ -2,7 +2,9 @@
 
 mod annotations;
 mod declarations;
+mod exports;
 mod expressions;
+mod mixins;
 mod modules;
 mod policy;
 mod statements;

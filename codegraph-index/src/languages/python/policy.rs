@@ -1,6 +1,6 @@
 //! Python's rules for modules, special forms and calls.
 
-use super::modules;
+use super::{exports, mixins, modules};
 use crate::{
     facts::{Flags, Name, Primitive, Protocol, Space},
     link::{Evaluator, Mode, Module, Overloading, Policy, Rules, Traits, Ty, Value},
@@ -39,9 +39,12 @@ fn global<'a>(ev: &mut Evaluator<'a>, file: FileId, name: Name<'a>) -> Option<Va
         let decls = ev.project.members(file.root(), name);
         ev.meaning(&decls, Ty::Unknown, Ty::Unknown, Mode::Value).or_else(|| {
             let imports = ev.project.members(file.root(), Name::WILDCARD);
-            imports.into_iter().rev().filter(|_| !name.text().starts_with('_')).find_map(|import| {
-                match ev.imported(import) {
-                    Ty::Module(module) => global(ev, module.file?, name),
+            imports.into_iter().rev().find_map(|import| {
+                let Ty::Module(module) = ev.imported(import) else { return None };
+                match exports::is_listed(ev, module.file?, name) {
+                    Some(true) => global(ev, module.file?, name)
+                        .or_else(|| modules::submodule(ev, module, name.text()).map(|found| Ty::Module(found).into())),
+                    None if !name.text().starts_with('_') => global(ev, module.file?, name),
                     _ => None,
                 }
             })
@@ -86,6 +89,10 @@ impl Policy for Python {
 
     fn module<'a>(&self, ev: &mut Evaluator<'a>, from: FileId, path: &'a str, dots: u32) -> Ty<'a> {
         modules::resolve(ev, from, path, dots)
+    }
+
+    fn sibling_overrides(&self, ev: &mut Evaluator<'_>, class: DeclRef) -> Vec<(DeclRef, DeclRef)> {
+        mixins::sibling_overrides(ev, class)
     }
 
     fn builtin<'a>(&self, ev: &mut Evaluator<'a>, name: Name<'a>) -> Value<'a> {

@@ -124,6 +124,27 @@ fn only_files_that_asked_for_what_changed_are_linked_again() {
 
 #[cfg(feature = "lang-c")]
 #[test]
+fn changed_flags_lead_to_other_headers_and_their_macros() {
+    let mut tree = Tree::parse(
+        "=== a/names.h\n#define VERB(name) int a_##name(void)\n=== b/names.h\n#define VERB(name) int b_##name(void)\n\
+         === go.c\n#include <names.h>\nVERB(go) { return 0; }\n=== other.c\nint other(void) { return 0; }\n",
+    );
+    let mut indexer = Indexer::default();
+    indexer.update(&tree);
+    for folder in ["b", "a", "b"] {
+        tree.write(
+            "compile_commands.json",
+            format!(r#"[{{"directory":"/p","file":"go.c","command":"cc -I{folder}"}}]"#),
+        );
+        let built = indexer.update(&tree);
+        assert_eq!((built.snapshot.graph.nodes_named(&format!("{folder}_go")).len(), built.linked), (1, 2));
+    }
+    tree.0.remove("compile_commands.json");
+    assert_same_lines(&dump(&indexer.update(&tree).snapshot.graph), &dump(&tree.graph()), "with no flags");
+}
+
+#[cfg(feature = "lang-c")]
+#[test]
 fn a_changed_macro_reparses_only_the_files_that_spell_it() {
     let mut tree = Tree::parse(
         "=== names.h\n#define VERB(name) int old_##name(void)\n=== a.c\n#include \"names.h\"\nVERB(go) { return 0; }\n\

@@ -23,11 +23,11 @@ macro_rules! projects {
 }
 
 projects! {
-    "lang-c": c_linkage, c_macros, c_conditionals;
-    "lang-cpp": cpp_scopes, cpp_overloads, cpp_templates, cpp_classes;
+    "lang-c": c_linkage, c_macros, c_conditionals, c_flags;
+    "lang-cpp": cpp_scopes, cpp_overloads, cpp_templates, cpp_classes, cpp_linkage;
     "lang-go": go_packages, go_types;
     "lang-java": java_imports, java_overloads, java_generics, java_classes;
-    "lang-python": python_imports, python_classes, python_flow;
+    "lang-python": python_imports, python_exports, python_mixins, python_classes, python_flow;
     "lang-rust": rust_modules, rust_traits, rust_flow;
     "lang-typescript": ts_modules, ts_classes, ts_syntax, js_commonjs;
 }
@@ -56,6 +56,24 @@ int run(void) { return table.open(); }
 fn cpp_overrides_need_a_virtual_base_with_the_same_parameters() {
     let expected = ["Round.area -> Shape.area", "Disc.area()const -> Round.area", "Disc.scale(double) -> Shape.scale"];
     check_edges(project("cpp_classes"), Relation::Overrides, &expected);
+}
+
+#[cfg(feature = "lang-cpp")]
+#[test]
+fn a_static_members_definition_is_no_method() {
+    let graph = super::fixture::Tree::parse(project("cpp_linkage")).graph();
+    let labels = |name| Vec::from_iter(graph.nodes_named(name).into_iter().map(|node| node.label()));
+    assert_eq!(labels("guard"), [codegraph_core::Label::Field]);
+    assert_eq!(labels("make"), [codegraph_core::Label::Method]);
+}
+
+#[cfg(feature = "lang-cpp")]
+#[test]
+fn a_function_that_others_can_link_to_is_public() {
+    let graph = super::fixture::Tree::parse(project("cpp_linkage")).graph();
+    let public = graph.nodes().filter(|node| node.name().ends_with("_start") && node.is_public());
+    let expected = ["global_start", "plugin::single_start", "plugin::block_start"];
+    assert_eq!(Vec::from_iter(public.map(|node| node.qualified_name())), expected);
 }
 
 #[cfg(feature = "lang-go")]
@@ -103,6 +121,19 @@ class C extends B { void f() { super.f(); } void g(A a, B b) {
     let calls = graph.edges().filter(|(_, edge)| edge.relation == Relation::Calls);
     let within_b = Dispatch::Within(graph.nodes_named("B")[0]);
     assert_eq!(Vec::from_iter(calls.map(|(_, edge)| edge.dispatch)), [Dispatch::Direct, Dispatch::Open, within_b]);
+}
+
+#[cfg(feature = "lang-python")]
+#[test]
+fn a_mixin_overrides_the_bases_that_follow_it() {
+    let expected = [
+        "Store.save -> Root.save",
+        "Logged.save -> Store.save",
+        "Logged.size -> Store.size",
+        "Own.load -> Cached.load",
+        "Own.load -> Store.load",
+    ];
+    check_edges(project("python_mixins"), Relation::Overrides, &expected);
 }
 
 #[cfg(feature = "lang-python")]

@@ -24,6 +24,21 @@ fn ignore_files_nest_and_work_outside_git() {
     assert_eq!(project.files(), ["a.py", "sub/b_gen.py", "sub/out/a.py"]);
 }
 
+#[cfg(feature = "lang-c")]
+#[test]
+fn a_compilation_database_counts_though_git_ignores_it() {
+    let project = Scratch::committed(&["a.py"]);
+    project.write(".gitignore", "build/\ncompile_commands.json\n");
+    ["build/made.py", "build/deep/compile_commands.json", "sub/compile_commands.json"]
+        .iter()
+        .for_each(|path| project.add(path));
+    assert_eq!(project.files(), ["a.py"]);
+    ["build/compile_commands.json", "compile_commands.json"].iter().for_each(|path| project.write(path, "[]"));
+    assert_eq!(project.files(), ["a.py", "build/compile_commands.json", "compile_commands.json"]);
+    project.write(".cgraphignore", "build/\n");
+    assert_eq!(project.files(), ["a.py", "compile_commands.json"]);
+}
+
 #[test]
 fn a_tracked_file_is_source_whatever_git_would_ignore() {
     let tracked = [".tools/a.py", "gen/deep/a.py", "node_modules/a.py"];
