@@ -53,7 +53,7 @@ bitflags::bitflags! {
         /// A method that is called by reading it.
         const PROPERTY = 1 << 10;
         const TEST = 1 << 11;
-        /// A macro with parameters.
+        /// A macro with parameters, or a variable whose value is made of a function, as in `f = memo(() => ..)`.
         const FUNCTION_LIKE = 1 << 12;
         /// A macro without whose expansion the code around it does not parse.
         const SHAPING = 1 << 13;
@@ -64,6 +64,8 @@ bitflags::bitflags! {
         const DECORATED = 1 << 16;
         /// It is left out of a default build on Linux, so a twin is more likely meant.
         const CONDITIONAL = 1 << 17;
+        /// A variable that is itself the target of a call, if no function is known to be behind it.
+        const CALLABLE = 1 << 18;
         /// An `extern "C"` function, which is linked by its bare name in whatever namespace it stands.
         const UNMANGLED = 1 << 18;
     }

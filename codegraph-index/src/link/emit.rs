@@ -70,7 +70,9 @@ impl<'a> Linker<'a, '_> {
     /// The innermost function around `owner`, else its type or file.
     fn caller(&self, owner: DeclId) -> Option<Placed> {
         let can_call = |&id: &DeclId| {
-            !matches!(self.facts.decl(id).kind(), DeclKind::Variable | DeclKind::Namespace | DeclKind::Alias)
+            let decl = self.facts.decl(id);
+            decl.is(Flags::FUNCTION_LIKE)
+                || !matches!(decl.kind(), DeclKind::Variable | DeclKind::Namespace | DeclKind::Alias)
         };
         outwards(self.facts, owner).filter(can_call).find_map(|around| self.node_of(around))
     }
@@ -122,7 +124,13 @@ impl<'a> Linker<'a, '_> {
             let found = self.ev.eval(at.sibling(callee), Mode::Call).decl;
             // A call through a field or variable is a use of it.
             if let Some(holder) = found.filter(|&decl| self.ev.project.decl(decl).kind() == DeclKind::Variable) {
-                self.add(self.user(site.owner)?.key, Relation::References, holder, site.line, Resolution::Exact);
+                let has_no_node = call.targets.iter().all(|&target| self.ev.project.decl(target).is(Flags::NO_NODE));
+                let (source, relation) = if has_no_node && self.ev.project.decl(holder).is(Flags::CALLABLE) {
+                    (caller.key, Relation::Calls)
+                } else {
+                    (self.user(site.owner)?.key, Relation::References)
+                };
+                self.add(source, relation, holder, site.line, Resolution::Exact);
             }
         }
         if is_unresolved {

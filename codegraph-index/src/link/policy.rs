@@ -73,6 +73,8 @@ pub(crate) struct Rules {
     pub call_method: Option<Name<'static>>,
     /// The method that indexing an object runs.
     pub index_method: Option<Name<'static>>,
+    /// A union of more types than this is unknown.
+    pub max_alternatives: usize,
     /// The method that `->` runs until it reaches a pointer.
     pub arrow_method: Option<Name<'static>>,
     /// The methods that each protocol runs, each on the result of the one before.
@@ -88,6 +90,7 @@ impl Rules {
         root_class: None,
         call_method: None,
         index_method: None,
+        max_alternatives: 8,
         arrow_method: None,
         protocols: &[],
     };

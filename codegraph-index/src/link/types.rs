@@ -8,7 +8,6 @@ use crate::{
 
 /// A type with more parts than this loses its arguments, so that `pair(x, x)` in a chain cannot grow without bound.
 const MAX_PARTS: usize = 48;
-const MAX_ALTERNATIVES: usize = 8;
 
 /// The type of a value, or a thing that only names can stand for. It lives as long as its evaluator's arena.
 #[derive(Clone, Copy, PartialEq)]
@@ -195,7 +194,7 @@ impl<'a> Evaluator<'a> {
             {
                 Some(known) if !is_bare(ty) => members[known] = ty,
                 Some(_) => {}
-                None if members.len() == MAX_ALTERNATIVES => return Ty::Unknown,
+                None if members.len() == self.rules.max_alternatives => return Ty::Unknown,
                 None => members.push(ty),
             }
         }

@@ -120,10 +120,7 @@ impl<'t> Extractor<'t> {
                 }
                 (Kind::Property, Some(name)) => self.property(class, member, name),
                 (Kind::CallSignature | Kind::IndexSignature, _) => {
-                    let signature = self.named_function(DeclKind::Function, member, member, member, ExprId::UNKNOWN);
-                    self.facts[signature].name =
-                        self.facts.name(if member.kind() == Kind::CallSignature { "()" } else { "[]" });
-                    self.facts[signature].add_flags(Flags::NO_NODE);
+                    self.named_function(DeclKind::Function, member, member, member, ExprId::UNKNOWN);
                 }
                 _ => _ = self.visit(member),
             }
@@ -142,6 +139,7 @@ impl<'t> Extractor<'t> {
             self.named_function(DeclKind::Function, member, function, name, wanted);
             return;
         }
+        self.declare_tag(member, name);
         let field = self.declare(
             DeclKind::Variable,
             member,
@@ -350,11 +348,10 @@ impl<'t> Extractor<'t> {
     pub(super) fn object_type(&mut self, node: Syntax<'t>) -> ExprId {
         let is_named = self.facts[self.facts.owner].kind() == DeclKind::Alias;
         let class = self.anonymous(DeclKind::Interface, node, &[]);
+        let outer = self.in_unnamed_type;
+        self.in_unnamed_type |= !is_named;
         self.inside(class, |this| this.members(class, node));
-        // Only the members of a type that has a name are symbols.
-        for member in (class.0 + 1..self.facts.decls().count() as u32).map(DeclId).filter(|_| !is_named) {
-            self.facts[member].add_flags(Flags::NO_NODE);
-        }
+        self.in_unnamed_type = outer;
         self.facts.add(Expr::Decl(class))
     }
 }

@@ -18,6 +18,12 @@ pub(super) fn bare(value: Syntax<'_>) -> Syntax<'_> {
     }
 }
 
+/// Whether `value` is a call that is given a function, as `memo(forwardRef(() => ..))` is.
+fn wraps_function(value: Syntax<'_>) -> bool {
+    let is_function = |argument| bare(argument).kind() == Kind::Function || wraps_function(argument);
+    bare(value).kind() == Kind::Call && bare(value).items(Field::Arguments).any(is_function)
+}
+
 /// The text of a key, without the quotes of a string.
 pub(super) fn key_text(key: Syntax<'_>) -> &str {
     if key.kind() == Kind::String { key.text().trim_matches(['"', '\'', '`']) } else { key.text() }
@@ -39,11 +45,20 @@ impl<'t> Extractor<'t> {
         parameters: &str,
     ) -> DeclId {
         let lines = whole.lines(name);
-        let text = if name.kind() == Kind::Default { "default" } else { key_text(name) };
+        let text = match name.kind() {
+            Kind::Default => "default",
+            Kind::CallSignature => "()",
+            Kind::IndexSignature => "[]",
+            _ => key_text(name),
+        };
         let decl = self.hoisted.remove(&name.start()).unwrap_or_else(|| self.facts.declare(kind, text, lines));
         (self.facts[decl].start_line, self.facts[decl].end_line) = (lines[0].min(lines[1]), lines[2].max(lines[1]));
         self.facts[decl].set_kind(kind);
-        self.facts.describe(decl, DeclText { parameters, signature, doc: &doc_at(&self.comments, lines[0]) });
+        if self.in_unnamed_type || matches!(name.kind(), Kind::CallSignature | Kind::IndexSignature) {
+            self.facts[decl].add_flags(Flags::NO_NODE);
+        } else {
+            self.facts.describe(decl, DeclText { parameters, signature, doc: &doc_at(&self.comments, lines[0]) });
+        }
         let is_private =
             text.starts_with('#') || whole.child(Kind::Accessibility).is_some_and(|it| it.text() == "private");
         if is_private || self.facts.owner == DeclId::FILE && whole.kind() != Kind::Export {
@@ -158,11 +173,13 @@ impl<'t> Extractor<'t> {
         match variable {
             Some(variable) => {
                 self.facts[variable].value = self.held_by(name.text(), variable, value);
-                self.facts[variable].add_flags(if declared == ExprId::UNKNOWN {
-                    Flags::empty()
-                } else {
-                    Flags::EXPLICIT
-                });
+                for (holds, flags) in [
+                    (declared != ExprId::UNKNOWN, Flags::EXPLICIT),
+                    (declarator.field(Field::Value).is_some_and(wraps_function), Flags::FUNCTION_LIKE),
+                    (true, Flags::CALLABLE),
+                ] {
+                    self.facts[variable].add_flags(if holds { flags } else { Flags::empty() });
+                }
             }
             None if name.kind() == Kind::Name && !self.is_top_level() => {
                 let id = self.facts.name(name.text());

@@ -7,6 +7,7 @@ mod functions;
 mod jsdoc;
 mod mending;
 mod modules;
+mod narrowing;
 mod policy;
 mod resolver;
 mod statements;
@@ -91,7 +92,9 @@ kinds! {
     Predicate = "type_predicate",
     ThisType = "this_type",
 
-    Block = "statement_block" | "switch_body" | "for_statement",
+    Block = "statement_block" | "for_statement",
+    Switch = "switch_statement",
+    Case = "switch_case" | "switch_default",
     Statement = "expression_statement",
     If = "if_statement",
     ForIn = "for_in_statement",
@@ -170,6 +173,7 @@ fn extract(source: &Prepared<'_>) -> Result<Facts, TooHard> {
         locals: Locals::default(),
         comments: tree.comments(),
         reads_jsdoc: language == "javascript",
+        in_unnamed_type: false,
         hoisted: FxHashMap::default(),
         early: Vec::new(),
         fields: FxHashMap::default(),
@@ -201,6 +205,8 @@ struct Extractor<'t> {
     locals: Locals,
     comments: Vec<Comment<'t>>,
     reads_jsdoc: bool,
+    /// Whether the walk is in an object type that has no name, whose members are no symbols.
+    in_unnamed_type: bool,
     /// The declarations that were made on entering a block, by where their names start.
     hoisted: FxHashMap<u32, DeclId>,
     /// For each variable of the open blocks, the declaration that was made for it if a closure used it early.

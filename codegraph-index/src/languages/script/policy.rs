@@ -3,6 +3,7 @@
 use super::{
     EXPORTS,
     modules::{REQUIRED, WHOLE},
+    narrowing::WITH_TAG,
     resolver,
 };
 use crate::{
@@ -24,6 +25,7 @@ static RULES: Rules = Rules {
     call_method: Some(Name::constant("()")),
     index_method: Some(Name::constant("[]")),
     protocols: &[(Protocol::Iterate, &[Name::constant("_element")]), (Protocol::Await, &[Name::constant("_awaited")])],
+    max_alternatives: 32,
     ..Rules::PLAIN
 };
 
@@ -165,7 +167,14 @@ impl Policy for Script {
         declared_in(ev, ev.project.prelude().root(), name, Mode::Type).unwrap_or(Ty::LIBRARY.into())
     }
 
-    fn operator<'a>(&self, _: &mut Evaluator<'a>, _: Name<'a>, left: Ty<'a>, _: Ty<'a>) -> Ty<'a> {
-        left
+    /// The only operators are the tests of a union's tag.
+    fn operator<'a>(&self, ev: &mut Evaluator<'a>, test: Name<'a>, left: Ty<'a>, _: Ty<'a>) -> Ty<'a> {
+        let (Ty::Union(all), Some(tag)) = (ev.upper_bound(left), test.text().get(1..)) else { return left };
+        let mut has_tag = |ty| {
+            let instance = ev.upper_bound(ty);
+            ev.member_of_class(instance, ty, Name::new(tag), Mode::Value).is_some()
+        };
+        let kept = Vec::from_iter(all.iter().copied().filter(|&ty| has_tag(ty) == test.text().starts_with(WITH_TAG)));
+        if kept.is_empty() { left } else { ev.union(&kept) }
     }
 }

@@ -1,18 +1,10 @@
-//! Statements, and the type tests in their conditions.
+//! Statements.
 
-use super::{Extractor, Kind, Syntax, declarations::bare};
+use super::{Extractor, Kind, Syntax, narrowing::leaves};
 use crate::{
     extract::Field,
-    facts::{Access, DeclKind, Expr, ExprId, Flags, Protocol, Role},
+    facts::{DeclKind, Expr, ExprId, Flags, Protocol, Role},
 };
-
-/// Whether control never reaches the end of `statement`.
-fn leaves(statement: Syntax<'_>) -> bool {
-    match statement.kind() {
-        Kind::Block => statement.children().last().is_some_and(leaves),
-        kind => matches!(kind, Kind::Return | Kind::Jump),
-    }
-}
 
 impl<'t> Extractor<'t> {
     pub(super) fn statements(&mut self, block: Syntax<'t>) {
@@ -98,6 +90,11 @@ impl<'t> Extractor<'t> {
                     self.assume(condition, false);
                 }
             }
+            Kind::Switch => {
+                let (tested, body) = (node.field(Field::Value)?, node.field(Field::Body)?);
+                self.visit(tested);
+                self.scoped(|this| this.cases(tested, body));
+            }
             Kind::ForIn => self.scoped(|this| {
                 let (left, right) = (node.field(Field::Left)?, node.field(Field::Right)?);
                 let source = this.visit(right);
@@ -125,44 +122,6 @@ impl<'t> Extractor<'t> {
             }
             _ => self.declaration(node, node).unwrap_or_else(|| self.statements(node)),
         }
-        Some(())
-    }
-
-    /// Walks `node` as if `condition` were `truth`.
-    pub(super) fn assuming(&mut self, condition: Syntax<'t>, truth: bool, node: Syntax<'t>, wanted: ExprId) -> ExprId {
-        let mark = self.locals.mark();
-        self.assume(condition, truth);
-        let value = self.expression(node, wanted);
-        self.locals.restore(mark);
-        value
-    }
-
-    /// Narrows the locals that `condition` tests with `instanceof` or a type guard, given that it came out as `truth`.
-    fn assume(&mut self, condition: Syntax<'t>, truth: bool) -> Option<()> {
-        let (condition, operator) = (bare(condition), |left: Syntax<'t>, right| left.text_until(right));
-        let (first, last) = (condition.first()?, condition.children().last()?);
-        let (subject, ty) = match (condition.kind(), operator(first, last)) {
-            (Kind::Not, _) if condition.text().starts_with('!') => return self.assume(first, !truth),
-            (Kind::Binary, joint @ ("&&" | "||")) if (joint == "&&") == truth => {
-                return self.assume(first, truth).and(None).or(self.assume(last, truth));
-            }
-            (Kind::Binary, "instanceof") if last.kind() == Kind::Name => (first, self.type_name(last.text())),
-            (Kind::Call, _) if first.kind() == Kind::Name && last.children().count() == 1 => {
-                let (guard, arguments) = (self.name(first.text()), self.facts.list(&[ExprId::UNKNOWN]));
-                let verdict = self.facts.add(Expr::Call(guard, arguments));
-                let tested = self.facts.member(verdict, "_tested", Access::Dot);
-                (last.first()?, self.facts.add(Expr::TypeOf(tested)))
-            }
-            _ => return None,
-        };
-        let name = self.facts.name(Some(subject).filter(|it| it.kind() == Kind::Name)?.text());
-        let before = self
-            .locals
-            .get(name)
-            .map(|_| self.name(subject.text()))
-            .filter(|&it| matches!(self.facts.expr(it), Expr::Local(_)))?;
-        let after = self.facts.add(if truth { Expr::Narrow(before, ty) } else { Expr::Exclude(before, ty) });
-        self.bind(subject, after);
         Some(())
     }
 }

@@ -29,7 +29,7 @@ projects! {
     "lang-java": java_imports, java_overloads, java_generics, java_classes;
     "lang-python": python_imports, python_exports, python_mixins, python_classes, python_flow;
     "lang-rust": rust_modules, rust_traits, rust_flow;
-    "lang-typescript": ts_modules, ts_classes, ts_syntax, js_commonjs;
+    "lang-typescript": ts_modules, ts_classes, ts_syntax, ts_unions, js_commonjs;
 }
 
 fn project(name: &str) -> &'static str {
@@ -169,4 +169,17 @@ fn rust_implementations_speak_for_their_types() {
 fn typescript_that_the_grammar_lacks_is_read_whole() {
     let graph = super::fixture::Tree::parse(project("ts_syntax")).graph();
     assert_eq!(graph.file("clock.ts").unwrap().coverage(), codegraph_core::Coverage::Whole);
+}
+
+#[cfg(feature = "lang-typescript")]
+#[test]
+fn a_wrapped_function_calls_and_is_called() {
+    let wrapped = "=== a.ts
+import { memo } from 'outside';
+function draw() {}
+export const Card: { (): void } = memo(() => draw());
+export const drawn = draw();
+export function page() { Card(); }
+";
+    check_edges(wrapped, Relation::Calls, &["Card -> draw", "a.ts -> draw", "page -> Card"]);
 }

@@ -93,11 +93,9 @@ impl Query for DeadCode {
     }
 }
 
-/// Whether other programs may use it. They can link to a global C function that no header declares, and reach a
-/// hidden class's public method through a subclass or an interface.
+/// Whether other programs may use it. They can reach a hidden class's public method through a subclass or an interface.
 fn is_exported(node: Node<'_>) -> bool {
-    let is_global = node.label() == Label::Function && node.qualified_name() == node.name();
-    node.is_public() || has_keyword(node, "public") || family(node) == "c" && is_global && !has_keyword(node, "static")
+    node.is_public() || has_keyword(node, "public")
 }
 
 /// Whether every edge to it, or to a member of it, comes from inside.
