@@ -3,6 +3,19 @@
 //! Invariant: this crate knows no query or output format, runs no code from the repository, and reads no source
 //! outside it.
 
+// A build with fewer languages leaves parts of the shared engine unused.
+#![cfg_attr(
+    not(all(
+        feature = "lang-cpp",
+        feature = "lang-go",
+        feature = "lang-java",
+        feature = "lang-python",
+        feature = "lang-rust",
+        feature = "lang-typescript"
+    )),
+    allow(dead_code, unused_imports)
+)]
+
 pub mod build;
 mod control;
 mod disk;

@@ -332,6 +332,8 @@ impl<'b> Pipeline<'b> {
                 .map(|(file, front_end)| link_file(&project, file, front_end.policy, arena, &mut segment).finish());
             if let Some((_, Stage::Skipped(reason))) = &entry.fresh {
                 segment.set_problem(Coverage::Skipped, reason);
+            } else if let Some(problem) = file.and_then(|file| project.facts(file).problem()) {
+                segment.set_problem(Coverage::Partial, &problem);
             }
             Ok((segment, reads.unwrap_or_default()))
         })?;

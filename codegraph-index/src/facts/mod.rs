@@ -68,6 +68,19 @@ pub(crate) struct Facts {
 }
 
 impl Facts {
+    /// Those of a manifest that cannot be read, because of `line`.
+    pub fn broken_at(line: usize) -> Self {
+        Self { broken_line: line.max(1) as u32, ..Builder::new(0, 1).finish(false) }
+    }
+
+    /// Why some of the file is missing from them.
+    pub fn problem(&self) -> Option<String> {
+        match self.broken_line {
+            0 => self.cut_short.then(|| "its code nests, or its macros expand, past the limit".into()),
+            line => Some(format!("the syntax at line {line} was not understood")),
+        }
+    }
+
     #[inline]
     pub fn name(&self, id: NameId) -> Name<'_> {
         let row = self.names.at(id.0 as usize);

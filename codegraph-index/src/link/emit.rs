@@ -34,11 +34,7 @@ pub(crate) fn link_file(
         .filter(|(_, decl)| decl.kind().is_class() && decl.kind() != DeclKind::Interface)
         .for_each(|(id, _)| linker.link_interfaces(id));
     let Linker { ev, .. } = linker;
-    if facts.broken_line > 0 {
-        segment.set_problem(Coverage::Partial, &format!("the syntax at line {} was not understood", facts.broken_line));
-    } else if facts.cut_short {
-        segment.set_problem(Coverage::Partial, "its code nests, or its macros expand, past the limit");
-    } else if ev.was_cut {
+    if ev.was_cut {
         segment.set_problem(Coverage::Partial, "some of its types took more work than the limit allows");
     }
     segment.compact();

@@ -59,7 +59,11 @@ fn folders(entry: &mut Entry) -> Vec<(u32, String)> {
 /// A database declares each source file, with its folders as a list, and each of those folders.
 pub(super) fn read_manifest(text: &str) -> Facts {
     let (mut facts, mut known) = (Builder::new(0, 1), FxHashMap::default());
-    for mut entry in serde_json::from_str::<Vec<Entry>>(text).unwrap_or_default() {
+    let entries: Vec<Entry> = match serde_json::from_str(text) {
+        Ok(entries) => entries,
+        Err(error) => return Facts::broken_at(error.line()),
+    };
+    for mut entry in entries {
         let Some(path) = locate(&entry.directory, &entry.file) else { continue };
         let searched = folders(&mut entry).into_iter().map(|folder| {
             *known.entry(folder).or_insert_with_key(|(style, folder)| {

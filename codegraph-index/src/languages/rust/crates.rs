@@ -18,7 +18,13 @@ const LIBRARY: Name<'static> = Name::constant("#library");
 /// A manifest declares each crate that its code can name, as an import of a package, and its library's root file.
 pub(super) fn read_manifest(text: &str) -> Facts {
     let mut facts = Builder::new(0, 1);
-    let Ok(manifest) = Document::parse(text) else { return facts.finish(false) };
+    let manifest = match Document::parse(text) {
+        Ok(manifest) => manifest,
+        Err(error) => {
+            let before = text.bytes().take(error.span().map_or(0, |span| span.start));
+            return Facts::broken_at(1 + before.filter(|&byte| byte == b'\n').count());
+        }
+    };
     let text_at = |table: &str, key: &str| manifest.get(table)?.get(key)?.as_str();
     let declare = |facts: &mut Builder, name: &str, target: &str| {
         let target = facts.name(target);

@@ -25,10 +25,16 @@ pub(super) fn is_manifest(name: &str) -> bool {
     name == "package.json" || name.ends_with(".json") && (name.contains("tsconfig") || name.starts_with("jsconfig"))
 }
 
-/// A manifest's only fact is its text, kept as a name.
+/// A manifest's only fact is its text without comments, kept as a name.
 pub(super) fn read_manifest(text: &str) -> Facts {
+    let mut json = text.to_owned();
+    // A comment that never ends is left in, and fails below. An empty tsconfig is a valid one.
+    _ = json_strip_comments::strip(&mut json);
+    if let Some(error) = serde_json::from_str::<serde_json::Value>(&json).err().filter(|_| !json.trim().is_empty()) {
+        return Facts::broken_at(error.line());
+    }
     let mut facts = Builder::new(0, 1);
-    facts.name(text);
+    facts.name(&json);
     facts.finish(false)
 }
 

@@ -78,3 +78,16 @@ fn files_as_editors_save_them_give_the_same_graph() {
         }
     }
 }
+
+#[cfg(all(feature = "lang-rust", feature = "lang-typescript"))]
+#[test]
+fn a_manifest_that_cannot_be_read_is_reported() {
+    let manifests = "=== Cargo.toml\n[package]\nname =\n=== package.json\n{\nname\n=== compile_commands.json\n[\n{]\n";
+    let mut tree = Tree::parse(manifests);
+    tree.write("tsconfig.json", "// Nothing yet.\n");
+    let graph = tree.graph();
+    for path in ["Cargo.toml", "package.json", "compile_commands.json"] {
+        assert_eq!(problem(&graph, path), (Coverage::Partial, "the syntax at line 2 was not understood"), "{path}");
+    }
+    assert_eq!(problem(&graph, "tsconfig.json"), (Coverage::Whole, ""));
+}
