@@ -108,6 +108,11 @@ impl Builder {
         (self[decl].text, self[decl].text_lengths) = (start as u32, lengths);
     }
 
+    /// The id that the next declaration will get.
+    pub fn next_decl(&self) -> DeclId {
+        DeclId(self.decls.len() as u32)
+    }
+
     pub fn decls(&self) -> impl Iterator<Item = (DeclId, Decl)> {
         (0..).map(DeclId).zip(self.decls.iter().copied())
     }

@@ -49,10 +49,12 @@ fn words(list: &str) -> Vec<Vec<String>> {
 }
 
 pub(crate) fn without_generics(text: &str) -> String {
-    let mut depth = 0usize;
+    let (mut depth, mut previous) = (0usize, ' ');
     let outside = |&c: &char| {
-        depth = if c == '>' { depth.saturating_sub(1) } else { depth + usize::from(c == '<') };
-        depth == 0 && c != '>'
+        // The `>` of an arrow closes nothing.
+        let closes = !matches!(std::mem::replace(&mut previous, c), '=' | '-') && c == '>';
+        depth = if closes { depth.saturating_sub(1) } else { depth + usize::from(c == '<') };
+        depth == 0 && !closes
     };
     text.chars().filter(outside).collect()
 }

@@ -129,3 +129,23 @@ from x import *
     );
     assert_eq!(fixture.ask(Cycles::default()).result[0].files, ["a.py", "b.py", "c.py"]);
 }
+
+#[test]
+fn dead_typescript_leaves_out_what_is_handed_on_or_only_announced() {
+    let fixture = Fixture::new(
+        "
+=== app.ts
+import { start } from 'outside';
+declare global { interface Extra {} }
+declare module 'outside' { interface Options {} }
+function unused(visit: (item: Array<string>) => void) {}
+class Store { read() {} private forgotten() {} }
+export function make() { return class Made {}; }
+start({ onReady() {} }, new Store());
+=== env.d.ts
+interface Settings {}
+",
+    );
+    assert_eq!(dead(&fixture, false), "unused Store.forgotten");
+    assert!(fixture.ask(DeadCode::default()).to_string().contains("unused((item: Array) => void)"));
+}

@@ -61,7 +61,8 @@ impl<'t> Extractor<'t> {
             Kind::Function => self.function_value(node, wanted),
             Kind::Class => {
                 let class = self.class(node, node, node.field(Field::Name));
-                self.facts.add(Expr::Decl(class))
+                let itself = self.facts.add(Expr::Decl(class));
+                self.facts.site(Role::Value, itself, node.line())
             }
             Kind::Object => self.object(node, wanted),
             Kind::Array => {

@@ -3,7 +3,7 @@
 use super::{Extractor, Kind, Syntax, narrowing::leaves};
 use crate::{
     extract::Field,
-    facts::{DeclKind, Expr, ExprId, Flags, Protocol, Role},
+    facts::{DeclId, DeclKind, Expr, ExprId, Flags, Protocol, Role},
 };
 
 impl<'t> Extractor<'t> {
@@ -58,8 +58,13 @@ impl<'t> Extractor<'t> {
                 (self.facts.owner, self.facts.scope) = saved;
             }
             (Kind::Ambient, _) => {
+                let first = self.facts.next_decl();
                 for inner in node.children() {
                     self.declaration(whole, inner).unwrap_or_else(|| self.statements(inner));
+                }
+                // What is only announced here belongs to, or adds to, something that others use.
+                for decl in (first.0..self.facts.next_decl().0).map(DeclId) {
+                    self.facts[decl].flags = self.facts[decl].flags - Flags::RESTRICTED;
                 }
             }
             (Kind::ImportAlias, _) => {

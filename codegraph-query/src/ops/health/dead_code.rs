@@ -95,7 +95,14 @@ impl Query for DeadCode {
 
 /// Whether other programs may use it. They can reach a hidden class's public method through a subclass or an interface.
 fn is_exported(node: Node<'_>) -> bool {
-    node.is_public() || has_keyword(node, "public")
+    node.is_public() || has_keyword(node, "public") || family(node) == "javascript" && is_open_to_any_holder(node)
+}
+
+/// JavaScript's types are structural, so whatever is handed an object may call its methods. A `.d.ts` file only
+/// describes what exists elsewhere.
+fn is_open_to_any_holder(node: Node<'_>) -> bool {
+    let is_private = node.name().starts_with('#') || has_keyword(node, "private");
+    node.label() == Label::Method && !is_private || node.path().ends_with(".d.ts")
 }
 
 /// Whether every edge to it, or to a member of it, comes from inside.
