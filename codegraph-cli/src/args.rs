@@ -1,7 +1,7 @@
 //! The commands and their options.
 
 use clap::{Args, Parser, Subcommand};
-use codegraph_query::{Direction, ExportFormat, Profile, Relations};
+use codegraph_query::{Direction, ExportFormat, Flow, Profile, Relations};
 
 use crate::setup::{Client, Scope, Syntax};
 
@@ -36,6 +36,9 @@ pub struct Cli {
     /// Print JSON instead of text
     #[arg(long, global = true, help_heading = "Global options")]
     pub json: bool,
+    /// Accepted from Cartograph's launch line. The file is left alone.
+    #[arg(long, global = true, hide = true, value_name = "FILE")]
+    pub db: Option<std::path::PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -139,6 +142,39 @@ pub enum Command {
         #[arg(long)]
         include_tests: bool,
     },
+    /// List what depends on a file, folder or symbol, as a table
+    #[command(after_help = examples!("blast-radius src/store.py --depth 2"))]
+    BlastRadius {
+        #[command(flatten)]
+        about: Entity,
+        /// Most steps, up to 10 [default: 3]
+        #[arg(long, value_name = "N")]
+        depth: Option<usize>,
+    },
+    /// List what a file, folder or symbol uses directly, or what uses it
+    #[command(alias = "dependencies", after_help = examples!("deps src/store.py --direction upstream"))]
+    Deps {
+        #[command(flatten)]
+        about: Entity,
+        /// downstream (what it uses) or upstream (what uses it) [default: downstream]
+        #[arg(long)]
+        direction: Option<Flow>,
+    },
+    /// List the files that change in the same commits as a file or folder
+    #[command(after_help = examples!("co-changes db/schema.sql"))]
+    CoChanges(Entity),
+    /// List who wrote the lines of a file, folder or symbol
+    #[command(after_help = examples!("who-owns src/billing/", "who-owns Store.save"))]
+    WhoOwns(Entity),
+    /// List the files that are tied to the most others
+    #[command(after_help = examples!("hotspots --churn --limit 10"))]
+    Hotspots {
+        /// Rank by connections times commits
+        #[arg(long)]
+        churn: bool,
+        #[command(flatten)]
+        page: Page,
+    },
     /// List the functions and classes that nothing uses
     #[command(after_help = examples!("dead-code --include-public"))]
     DeadCode {
@@ -173,9 +209,9 @@ pub enum Command {
     /// Serve MCP on stdin and stdout
     #[command(after_help = examples!("serve --tools lean"))]
     Serve {
-        /// Which tools are listed: lean, default or all
-        #[arg(long, value_name = "PROFILE", default_value = "default")]
-        tools: Profile,
+        /// Which tools are listed: lean, default, cartograph or all [default: default]
+        #[arg(long, value_name = "PROFILE")]
+        tools: Option<Profile>,
         /// How long a call waits for indexing before it says how far that has come
         #[arg(long, value_name = "SECONDS", default_value_t = codegraph_mcp::PATIENCE.as_secs())]
         wait: u64,
@@ -189,7 +225,7 @@ pub enum Command {
         /// Whose settings to change
         #[arg(long, default_value = "project")]
         scope: Scope,
-        /// Which tools the server lists: lean, default or all
+        /// Which tools the server lists: lean, default, cartograph or all
         #[arg(long, value_name = "PROFILE")]
         tools: Option<Profile>,
         /// Print the entry and write nothing; with no --client, one for any other agent
@@ -228,6 +264,14 @@ pub enum Command {
 pub struct About {
     /// An id, name, Class.method, 'Class.method(String, int)', path, path:line or path::name
     pub symbol: String,
+    #[command(flatten)]
+    pub page: Page,
+}
+
+#[derive(Args)]
+pub struct Entity {
+    /// A file, folder or symbol
+    pub entity: String,
     #[command(flatten)]
     pub page: Page,
 }

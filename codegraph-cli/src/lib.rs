@@ -15,11 +15,12 @@ use std::{
     time::Duration,
 };
 
-use args::{About, Cli, Command, Page};
+use args::{About, Cli, Command, Entity, Page};
 use clap::{CommandFactory, Parser};
 use codegraph_query::{
-    Callees, Callers, Cycles, DeadCode, Error, Explore, FindSymbol, GcOptions, GraphList, Harmless, Impact, IndexRepo,
-    Info, Neighbors, Paths, Project, Projects, Query, Relations, Search, write_json,
+    BlastRadius, Callees, Callers, CoChanges, Cycles, DeadCode, Deps, Error, Explore, FindSymbol, GcOptions, GraphList,
+    Harmless, Hotspots, Impact, IndexRepo, Info, Neighbors, Paths, Profile, Project, Projects, Query, Relations,
+    Search, WhoOwns, write_json,
 };
 use progress::Bar;
 use serde::Serialize;
@@ -30,8 +31,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Runs a command line. The code is 0 for an answer, 1 when no symbol or several match, and 2 for anything else.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let Cli { command, repo, branch, json } = Cli::parse_from(arguments);
-    let context = Context { repo, branch, json, bar: Bar::default() };
+    let Cli { command, repo, branch, json, db } = Cli::parse_from(arguments);
+    let tools = if db.is_some() { Profile::Cartograph } else { Profile::Default };
+    let context = Context { repo, branch, json, tools, bar: Bar::default() };
     let outcome = match context.execute(command) {
         Ok(()) => Ok(0),
         Err(Error::NoMatch(no_match)) => context.print(&no_match).map(|()| 1),
@@ -52,6 +54,8 @@ struct Context {
     repo: Option<String>,
     branch: Option<String>,
     json: bool,
+    /// What a server lists unless it is told.
+    tools: Profile,
     bar: Bar,
 }
 
@@ -90,6 +94,19 @@ impl Context {
                 let include_tests = include_tests.then_some(true);
                 self.answer(Paths { max_paths, offset, include_tests, ..Paths::between(source, dest) })
             }
+            Command::BlastRadius { about: Entity { entity, page: Page { limit, offset } }, depth } => {
+                self.answer(BlastRadius { entity: entity.into(), depth, limit, offset })
+            }
+            Command::Deps { about: Entity { entity, page: Page { limit, offset } }, direction } => {
+                self.answer(Deps { entity: entity.into(), direction, limit, offset })
+            }
+            Command::CoChanges(Entity { entity, page: Page { limit, offset } }) => {
+                self.answer(CoChanges { entity: entity.into(), limit, offset })
+            }
+            Command::WhoOwns(Entity { entity, page: Page { limit, offset } }) => {
+                self.answer(WhoOwns { entity: entity.into(), limit, offset })
+            }
+            Command::Hotspots { churn, page: Page { limit, offset } } => self.answer(Hotspots { churn, limit, offset }),
             Command::DeadCode { include_public, page: Page { limit, offset } } => {
                 self.answer(DeadCode { include_public, limit, offset })
             }
@@ -110,8 +127,9 @@ impl Context {
                     Some(folder) => self.projects().confined_to(folder.as_ref())?,
                     None => self.projects(),
                 };
-                let server =
-                    codegraph_mcp::Server::new(projects).listing(tools).with_patience(Duration::from_secs(wait));
+                let server = codegraph_mcp::Server::new(projects)
+                    .listing(tools.unwrap_or(self.tools))
+                    .with_patience(Duration::from_secs(wait));
                 codegraph_mcp::serve_stdio(server).map_err(|error| Error::Invalid(format!("cannot serve: {error}")))
             }
             Command::Install { client, scope, tools, print: true, format } => {

@@ -36,6 +36,10 @@ pub enum Error {
     BadUrl { url: String, reason: &'static str },
     #[error("git {command} failed: {message}")]
     Git { command: &'static str, message: String },
+    #[error("the project is not in a git repository")]
+    NoRepository,
+    #[error("nothing has been committed, or git cannot read this repository")]
+    NoCommit,
     #[error("this needs git, which is not on the PATH")]
     NoGit,
     #[error("this user has no cache folder; set HOME or XDG_CACHE_HOME")]

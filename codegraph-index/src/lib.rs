@@ -23,6 +23,7 @@ mod error;
 mod extract;
 mod facts;
 mod git;
+mod history;
 pub mod languages;
 mod link;
 mod project;
@@ -34,7 +35,8 @@ mod workspace;
 
 pub use control::{Cancelled, Control, Phase, Progress};
 pub use error::Error;
-pub use git::is_url;
+pub use git::{Authored, is_url};
+pub use history::{History, SWEEPING_FILES, TrackedFile};
 pub use store::Origin;
 pub use user::{KnownProject, UserFolders, known_projects};
 pub use workspace::{GcOptions, GcReport, IndexOptions, IndexReport, StoredGraph, View, Workspace};

@@ -50,6 +50,11 @@ impl Scope {
         self.view.source(file)
     }
 
+    /// The same project at a label, or at the commit of a ref, even if that is checked out.
+    pub(crate) fn committed(&self, name: &str) -> Result<Self, Error> {
+        Ok(Self { view: self.project.workspace.committed_view(name, self.control())?, project: self.project.clone() })
+    }
+
     pub(crate) fn control(&self) -> &Control {
         &self.project.control
     }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
 use crate::{
-    Callees, Callers, CheckHealth, Control, Dependencies, Error, Explore, FileNeighbors, FindSymbol, Impact, IndexRepo,
-    Neighbors, Paths, Projects, Query, Search,
+    BlastRadius, Callees, Callers, CheckHealth, CoChanges, Control, Dependencies, Deps, Error, Explore, FileNeighbors,
+    FindSymbol, Hotspots, Impact, IndexRepo, Neighbors, Paths, Projects, Query, Search, WhoOwns,
 };
 
 /// A JSON object: a tool's arguments, or their schema.
@@ -28,7 +28,7 @@ pub struct Tool {
     call: fn(&Call<'_>, Arguments) -> Result<Reply, Error>,
 }
 
-/// Which tools a server lists. Each profile holds those before it, and a tool that is not listed can still be called.
+/// Which tools a server lists. A tool that is not listed can still be called.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Profile {
@@ -37,6 +37,8 @@ pub enum Profile {
     /// Those for everyday use.
     #[default]
     Default,
+    /// Only the five queries of Cartograph, under its names.
+    Cartograph,
     /// Every tool.
     All,
 }
@@ -44,7 +46,9 @@ pub enum Profile {
 impl Profile {
     /// Its tools, in a fixed order.
     pub fn tools(self) -> impl Iterator<Item = &'static Tool> {
-        TOOLS.iter().filter(move |tool| tool.profile <= self)
+        TOOLS
+            .iter()
+            .filter(move |tool| if self == Self::Cartograph { tool.profile == self } else { tool.profile <= self })
     }
 
     /// The name by which it is chosen.
@@ -52,6 +56,7 @@ impl Profile {
         match self {
             Self::Lean => "lean",
             Self::Default => "default",
+            Self::Cartograph => "cartograph",
             Self::All => "all",
         }
     }
@@ -61,8 +66,10 @@ impl FromStr for Profile {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let found = [Self::Lean, Self::Default, Self::All].into_iter().find(|profile| profile.as_str() == name);
-        found.ok_or_else(|| Error::Invalid(format!("{name:?} is not a profile; give lean, default or all")))
+        let found = [Self::Lean, Self::Default, Self::Cartograph, Self::All]
+            .into_iter()
+            .find(|profile| profile.as_str() == name);
+        found.ok_or_else(|| Error::Invalid(format!("{name:?} is not a profile; give lean, default, cartograph or all")))
     }
 }
 
@@ -143,7 +150,24 @@ pub static TOOLS: &[Tool] = &[
     .listed_from(Profile::Lean),
     Tool::query::<CheckHealth>("check_health", "List dead code, or groups of files that import each other.")
         .listed_from(Profile::All),
+    Tool::query::<BlastRadius>("blast_radius", BLAST_RADIUS).listed_from(Profile::All),
+    Tool::query::<Deps>("dependencies", DEPENDENCIES).listed_from(Profile::All),
+    Tool::query::<CoChanges>("co_changes", CO_CHANGES),
+    Tool::query::<WhoOwns>("who_owns", WHO_OWNS),
+    Tool::query::<Hotspots>("hotspots", HOTSPOTS),
+    Tool::query::<BlastRadius>("cartograph_blast_radius", BLAST_RADIUS).listed_from(Profile::Cartograph),
+    Tool::query::<Deps>("cartograph_dependencies", DEPENDENCIES).listed_from(Profile::Cartograph),
+    Tool::query::<CoChanges>("cartograph_co_changes", CO_CHANGES).listed_from(Profile::Cartograph),
+    Tool::query::<WhoOwns>("cartograph_who_owns", WHO_OWNS).listed_from(Profile::Cartograph),
+    Tool::query::<Hotspots>("cartograph_hotspots", HOTSPOTS).listed_from(Profile::Cartograph),
 ];
+
+const BLAST_RADIUS: &str =
+    "List the files that depend on a file or folder, or the symbols that depend on a symbol, nearest first.";
+const DEPENDENCIES: &str = "List what a file, folder or symbol uses directly, or what uses it.";
+const CO_CHANGES: &str = "List the files that most often change in the same commits as a file.";
+const WHO_OWNS: &str = "List who wrote some code, by git blame, beside its CODEOWNERS.";
+const HOTSPOTS: &str = "List the files that are tied to the most other files.";
 
 /// The arguments that every query takes beside its own.
 #[derive(Deserialize, JsonSchema)]

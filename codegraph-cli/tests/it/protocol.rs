@@ -107,6 +107,18 @@ fn a_profile_chooses_what_is_listed_and_not_what_can_be_called() {
 }
 
 #[test]
+fn the_launch_line_of_cartograph_lists_its_tools() {
+    let scratch = Scratch::new();
+    let mut wire = Wire::greeted(scratch.command(CGRAPH).args(["--repo", ".", "--db", "old.db", "serve"]));
+    let five = ["blast_radius", "dependencies", "co_changes", "who_owns", "hotspots"];
+    assert_eq!(names(&wire.ask("tools/list", json!({}))), five.map(|name| format!("cartograph_{name}")));
+    let reply = wire.call("cartograph_dependencies", json!({"entity": "tax.py", "direction": "upstream"}));
+    assert_eq!(reply["structuredContent"]["result"], json!([{"entity": "bill.py", "kind": "File"}]));
+    assert_eq!(reply["content"][0]["text"], scratch.run("deps tax.py --direction upstream").1);
+    assert!(!scratch.root().join("old.db").exists());
+}
+
+#[test]
 fn a_call_that_cannot_wait_says_so_and_the_indexing_goes_on() {
     let scratch = Scratch::new();
     let locks = block_indexing(&scratch);

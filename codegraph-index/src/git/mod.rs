@@ -1,12 +1,15 @@
 //! All access to git. What every refresh needs is read from git's files, and the rest from the `git` binary.
 
 mod command;
+mod log;
 mod objects;
 mod remote;
 
 use std::path::{Path, PathBuf};
 
 use command::Git;
+pub use log::Authored;
+pub(crate) use log::Touch;
 pub(crate) use objects::{Blobs, TreeEntry, is_blob};
 pub(crate) use remote::Remote;
 pub use remote::is_url;

@@ -5,6 +5,7 @@ mod facts;
 mod frame;
 mod graph;
 mod names;
+mod notes;
 
 use std::{
     fs,

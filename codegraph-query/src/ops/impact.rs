@@ -13,7 +13,7 @@ use super::{
 use crate::{
     Answer, Direction, Error, MAX_DEPTH, Query, Relation, Resolution, Scope, Selector, Symbol,
     answer::Paging,
-    graph::{Step, Walk},
+    graph::{self, Node, Step, Walk},
     params::{WALK_BUDGET, capped},
     symbol::short_name,
     text::{by_name, counted, optional, put},
@@ -21,7 +21,7 @@ use crate::{
 
 /// An override must keep to the signature of what it overrides, but is not touched by what that method calls. So
 /// OVERRIDES, the first here, is followed only from the start.
-const RELATIONS: &[Relation] = &[
+pub(super) const RELATIONS: &[Relation] = &[
     Relation::Overrides,
     Relation::Calls,
     Relation::Imports,
@@ -108,32 +108,20 @@ impl Query for Impact {
         let (mut reached, mut inferred) = (Vec::new(), FxHashSet::default());
         let (mut was_cut, mut by_depth) = (false, vec![0; depth]);
         for (side, way) in direction.sides() {
-            // Production code reaches a test double only in tests, so such a step says nothing about production.
-            let allowed = |step: &Step<'_>| {
-                let (user, used) = if side == Direction::In { (step.to, step.from) } else { (step.from, step.to) };
-                node.is_test() || user.is_test() || !used.is_test()
-            };
-            let mut walk = Walk::new(&starts, way, WALK_BUDGET);
-            for level in 1..=depth {
-                let steps = walk.advance_until(&RELATIONS[usize::from(level > 1)..], allowed, &|| scope.is_cancelled());
-                scope.control().check()?;
-                for step in steps {
-                    if step.edge.resolution == Resolution::Inferred || inferred.contains(&(side, step.from)) {
-                        inferred.insert((side, step.to));
-                    }
-                    by_depth[level - 1] += 1;
-                    reached.push((level, side, step));
+            let (steps, is_cut) = walk(scope, &starts, way, depth)?;
+            for (level, step) in steps {
+                if step.edge.resolution == Resolution::Inferred || inferred.contains(&(side, step.from)) {
+                    inferred.insert((side, step.to));
                 }
+                by_depth[level - 1] += 1;
+                reached.push((level, side, step));
             }
-            was_cut |= walk.was_cut();
+            was_cut |= is_cut;
         }
         reached.sort_by_cached_key(|&(level, side, step)| (level, side, step.to.is_test(), step.to));
         by_depth.retain(|&count| count > 0);
 
-        let mut notices = Vec::new();
-        if was_cut {
-            notices.push(format!("The walk was cut after {WALK_BUDGET} steps, so the deepest level is incomplete"));
-        }
+        let mut notices = Vec::from_iter(was_cut.then(cut_notice));
         notices.extend(unresolved::notices(scope, &starts, direction));
         let passed = reached.iter().filter(|&&(level, side, _)| side == Direction::In && level < depth);
         let start = (direction != Direction::Out).then_some(node);
@@ -157,6 +145,50 @@ impl Query for Impact {
         answer.truncated |= was_cut;
         Ok(answer)
     }
+}
+
+/// Steps with their depths, nearest first.
+pub(super) type Levels<'g> = Vec<(usize, Step<'g>)>;
+
+/// One step to each symbol within `depth` of `starts`, and whether the walk was cut.
+fn walk<'g>(
+    scope: &Scope,
+    starts: &[Node<'g>],
+    way: graph::Direction,
+    depth: usize,
+) -> Result<(Levels<'g>, bool), Error> {
+    // Production code reaches a test double only in tests, so such a step says nothing about production.
+    let is_about_tests = starts.first().is_some_and(|first| first.is_test());
+    let allowed = |step: &Step<'_>| {
+        let (user, used) = if way == graph::Direction::Incoming { (step.to, step.from) } else { (step.from, step.to) };
+        is_about_tests || user.is_test() || !used.is_test()
+    };
+    let (mut walk, mut reached) = (Walk::new(starts, way, WALK_BUDGET), Vec::new());
+    for level in 1..=depth {
+        let steps = walk.advance_until(&RELATIONS[usize::from(level > 1)..], allowed, &|| scope.is_cancelled());
+        scope.control().check()?;
+        if steps.is_empty() {
+            break;
+        }
+        reached.extend(steps.into_iter().map(|step| (level, step)));
+    }
+    Ok((reached, walk.was_cut()))
+}
+
+/// One step to each symbol that depends on `starts`, within `depth`. A cut is added to `notices`.
+pub(super) fn dependents<'g>(
+    scope: &Scope,
+    starts: &[Node<'g>],
+    depth: usize,
+    notices: &mut Vec<String>,
+) -> Result<Levels<'g>, Error> {
+    let (reached, was_cut) = walk(scope, starts, graph::Direction::Incoming, depth)?;
+    notices.extend(was_cut.then(cut_notice));
+    Ok(reached)
+}
+
+fn cut_notice() -> String {
+    format!("The walk was cut after {WALK_BUDGET} steps, so the deepest level is incomplete")
 }
 
 impl fmt::Display for Answer<Impacted, ImpactSummary> {

@@ -6,6 +6,7 @@ mod explore;
 mod file_neighbors;
 mod find;
 mod health;
+mod history;
 mod impact;
 mod index;
 mod info;
@@ -22,6 +23,10 @@ pub use file_neighbors::{FileLink, FileNeighbors};
 pub use find::{Definition, FindSymbol};
 pub(crate) use health::CheckHealth;
 pub use health::{Cycles, DeadCode, DeadCodeSummary, Import, ImportCycle, Unused};
+pub use history::{
+    BlastRadius, CoChange, CoChanges, Dependency, Dependent, Deps, Flow, Hotspot, Hotspots, Owner, Ownership, Ranking,
+    Topic, WhoOwns,
+};
 pub use impact::{Impact, ImpactSummary, Impacted};
 pub use index::{Collected, IndexRepo, Indexed, Renamed};
 pub use info::{FileProblem, GraphInfo, Info};

@@ -110,7 +110,7 @@ impl Scope {
     }
 
     /// The text of `selector`, with a path made relative to the root.
-    fn plain<'a>(&self, selector: &'a Selector) -> Result<&'a str, Error> {
+    pub(crate) fn plain<'a>(&self, selector: &'a Selector) -> Result<&'a str, Error> {
         let text = trimmed("symbol or path", &selector.0)?;
         if text.split(['/', '\\']).any(|segment| segment == "..") {
             return Err(Error::Invalid(format!("{text:?} has a `..` segment; give a path from the project's root")));

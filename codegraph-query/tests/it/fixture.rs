@@ -1,6 +1,6 @@
 //! Projects in scratch folders.
 
-use std::fs;
+use std::{fs, process::Command};
 
 use codegraph_query::{Error, Project, Query, UserFolders};
 use tempfile::TempDir;
@@ -30,6 +30,22 @@ impl Fixture {
         let path = self.project.root().join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
+    }
+
+    /// Runs git with `arguments`, which are split at spaces, and none of this user's settings.
+    pub fn git(&self, arguments: &str) -> String {
+        let mut git = Command::new("git");
+        git.current_dir(self.project.root()).env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]).args(arguments.split(' '));
+        let output = git.output().unwrap();
+        assert!(output.status.success(), "git {arguments}: {output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// Commits every file as `author`.
+    pub fn commit(&self, author: &str) {
+        self.git("add -A");
+        self.git(&format!("commit -q -m edit --author={author}<{author}@example.com>"));
     }
 
     pub fn ask<Q: Query>(&self, query: Q) -> Q::Answer {

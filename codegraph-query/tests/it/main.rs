@@ -6,6 +6,7 @@ mod explore;
 mod export;
 mod fixture;
 mod health;
+mod history;
 mod limits;
 mod lookups;
 mod reach;

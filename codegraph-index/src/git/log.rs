@@ -1,0 +1,112 @@
+//! Commits, what they changed, and who wrote each line. Only plumbing is run, since `git log` obeys settings that start
+//! programs.
+
+use std::io::Write;
+
+use bincode::{Decode, Encode};
+use rustc_hash::FxHashMap;
+
+use super::{Repository, objects::is_object_id};
+use crate::{Error, disk};
+
+/// What a commit did to one file.
+#[derive(Clone, Debug, Encode, Decode)]
+pub(crate) enum Touch {
+    Added(String),
+    Changed(String),
+    Renamed { from: String, to: String },
+}
+
+/// Consecutive lines that one author wrote last.
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct Authored {
+    /// The first line.
+    pub start: u32,
+    /// The last line.
+    pub end: u32,
+    /// The author's name, after `.mailmap`.
+    pub name: String,
+    /// The author's address, after `.mailmap`.
+    pub email: String,
+}
+
+impl Repository {
+    /// The commits that lead to `tip`, parents first, without merges.
+    pub fn commits(&self, tip: &str) -> Result<Vec<String>, Error> {
+        let output = self.git("rev-list").args(["--no-merges", "--topo-order", "--reverse", tip, "--"]).output()?;
+        Ok(String::from_utf8_lossy(&output).lines().map(Into::into).collect())
+    }
+
+    /// The commits whose parents a shallow clone lacks.
+    pub fn shallow_commits(&self) -> String {
+        disk::read_text(&self.common_dir.join("shallow")).unwrap_or_default()
+    }
+
+    /// What each of `commits` changed under this folder. Finding only exact renames needs no file's content.
+    pub fn touches(&self, commits: &[&str], exact_renames: bool) -> Result<FxHashMap<String, Vec<Touch>>, Error> {
+        let renames = if exact_renames { "-M100%" } else { "-M" };
+        let options = ["--stdin", "--root", "-r", "-z", "--name-status", "--relative", "-l1000", renames];
+        let output = self.git("diff-tree").args(options).output_for((commits.join("\n") + "\n").as_bytes())?;
+        let output = String::from_utf8_lossy(&output);
+        let mut touches = FxHashMap::from_iter(commits.iter().map(|&commit| (commit.to_owned(), Vec::new())));
+        let (mut fields, mut commit) = (output.split_terminator('\0'), "");
+        while let Some(field) = fields.next() {
+            if is_object_id(field) {
+                commit = field;
+                continue;
+            }
+            let mut path = || fields.next().unwrap_or_default().to_owned();
+            let touch = match field.bytes().next() {
+                Some(b'A') => Touch::Added(path()),
+                Some(b'R') => Touch::Renamed { from: path(), to: path() },
+                _ => Touch::Changed(path()),
+            };
+            if let Some(own) = touches.get_mut(commit) {
+                own.push(touch);
+            }
+        }
+        Ok(touches)
+    }
+
+    /// The commits that `.git-blame-ignore-revs` lists. Git would give up at a line that is no id.
+    pub fn ignored_commits(&self) -> String {
+        let text = disk::read(&self.top.join(".git-blame-ignore-revs")).unwrap_or_default();
+        let text = String::from_utf8_lossy(&text);
+        let ids = text.lines().filter_map(|line| line.split('#').next()).map(str::trim).filter(|id| is_object_id(id));
+        ids.flat_map(|id| [id, "\n"]).collect()
+    }
+
+    /// Who wrote the lines of `path` in `commit`. Blaming the working tree instead would run the repository's filters.
+    pub fn blame(&self, commit: &str, path: &str, ignored: &str) -> Result<Vec<Authored>, Error> {
+        let list =
+            tempfile::NamedTempFile::new().and_then(|mut list| list.write_all(ignored.as_bytes()).map(|()| list));
+        let list = list.map_err(Error::io("write", &std::env::temp_dir()))?;
+        let ignore = format!("--ignore-revs-file={}", list.path().display());
+        let options = ["--incremental", "--no-textconv", "--encoding=UTF-8", "--no-ignore-revs-file", &ignore];
+        let output = self.git("blame").args(options).args([commit, "--", path]).output()?;
+        Ok(parse_blame(&String::from_utf8_lossy(&output)))
+    }
+}
+
+fn parse_blame(output: &str) -> Vec<Authored> {
+    // A commit's author is printed only with the first of its runs.
+    let (mut authors, mut runs) = (FxHashMap::<&str, (&str, &str)>::default(), Vec::<(&str, u32, u32)>::new());
+    for (key, value) in output.lines().filter_map(|line| line.split_once(' ')) {
+        let commit = runs.last().map_or("", |run| run.0);
+        match key {
+            "author" => authors.entry(commit).or_default().0 = value,
+            "author-mail" => authors.entry(commit).or_default().1 = value.trim_matches(['<', '>']),
+            _ if is_object_id(key) => {
+                let mut numbers = value.split(' ').skip(1).map_while(|number| number.parse().ok());
+                runs.extend(numbers.next().zip(numbers.next()).map(|(start, count)| (key, start, count)));
+            }
+            _ => {}
+        }
+    }
+    runs.sort_unstable_by_key(|run| run.1);
+    let authored = |(commit, start, count): (&str, u32, u32)| {
+        let (name, email) = authors.get(commit).copied().unwrap_or_default();
+        Authored { start, end: start.saturating_add(count.saturating_sub(1)), name: name.into(), email: email.into() }
+    };
+    runs.into_iter().map(authored).collect()
+}
