@@ -56,6 +56,7 @@ impl NodeRow {
     pub const TEST: u8 = 1;
     pub const PUBLIC: u8 = 2;
     pub const DECORATED: u8 = 4;
+    pub const OVERRIDES_LIBRARY: u8 = 8;
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -114,6 +114,13 @@ impl Segment {
         (self.coverage, self.problem) = (coverage, reason.into());
     }
 
+    /// Notes that the node at `position` overrides a method from outside the project.
+    pub fn set_overrides_library(&mut self, position: u32) {
+        if let Some(node) = self.nodes.get_mut(position as usize) {
+            node.flags |= NodeRow::OVERRIDES_LIBRARY;
+        }
+    }
+
     /// Adds a node, and returns its position in this segment.
     pub fn add_node(&mut self, node: NodeData<'_>) -> u32 {
         let text = self.text.len() as u32;

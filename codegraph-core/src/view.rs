@@ -178,6 +178,11 @@ impl<'g> Node<'g> {
         self.row().flags & NodeRow::DECORATED != 0
     }
 
+    /// Whether it is known to override a method from outside the project, whose calls the graph does not hold.
+    pub fn overrides_library(self) -> bool {
+        self.row().flags & NodeRow::OVERRIDES_LIBRARY != 0
+    }
+
     /// The file that it stands in.
     pub fn file(self) -> File<'g> {
         File { graph: self.graph, layer: self.layer, position: self.row().file }

@@ -66,6 +66,8 @@ bitflags::bitflags! {
         const CONDITIONAL = 1 << 17;
         /// A variable that is itself the target of a call, if no function is known to be behind it.
         const CALLABLE = 1 << 18;
+        /// A method that says that it overrides another.
+        const OVERRIDING = 1 << 19;
         /// An `extern "C"` function, which is linked by its bare name in whatever namespace it stands.
         const UNMANGLED = 1 << 18;
     }

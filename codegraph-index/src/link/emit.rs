@@ -235,7 +235,13 @@ impl<'a> Linker<'a, '_> {
     fn link_overrides(&mut self, method: DeclId) {
         let Some(source) = self.node_of(method) else { return };
         self.ev.start_site();
-        for target in self.ev.overridden(self.file.decl(method)) {
+        let overridden = self.ev.overridden(self.file.decl(method));
+        if overridden.iter().any(|target| self.ev.project.is_prelude(target.file))
+            || overridden.is_empty() && self.facts.decl(method).is(Flags::OVERRIDING)
+        {
+            self.segment.set_overrides_library(source.position);
+        }
+        for target in overridden {
             self.add(source.key, Relation::Overrides, target, self.facts.decl(method).name_line, Resolution::Exact);
         }
     }

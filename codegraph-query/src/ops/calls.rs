@@ -89,10 +89,15 @@ impl Query for Callers {
         let paging = Paging::new(self.limit, 50, self.offset)?;
         let node = scope.resolve(&self.symbol_id)?;
         let unresolved = unresolved::maybe_to(scope, &[node]);
-        let notices = [other_overloads(scope, node), other_uses(node), unresolved::implicit([node])]
-            .into_iter()
-            .flatten()
-            .collect();
+        let notices = [
+            other_overloads(scope, node),
+            other_uses(node),
+            unresolved::implicit([node]),
+            unresolved::through_library(node),
+        ]
+        .into_iter()
+        .flatten()
+        .collect();
         Ok(answer(scope, paging, node, Direction::In, calls_of(node), unresolved, notices))
     }
 }

@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::links::called_name;
 use crate::{
     Direction, Label, Scope,
-    conventions::{family, is_called_implicitly},
-    graph::{Node, UnresolvedCall},
+    conventions::{family, has_keyword, is_called_implicitly},
+    graph::{Direction::Outgoing, Node, UnresolvedCall},
     symbol::short_name,
     text::{counted, optional},
 };
@@ -43,6 +43,22 @@ pub(super) fn implicit<'g>(nodes: impl IntoIterator<Item = Node<'g>>) -> Option<
     let first = short_name(hooks.next()?);
     let others = Some(hooks.count()).filter(|&count| count > 0).map(|count| format!("{count} more"));
     Some(format!("May be missing: calls of {first}{} that the language makes by itself", optional(" and ", others)))
+}
+
+/// Says that `node` may also be reached through a library's method that it overrides.
+pub(super) fn through_library(node: Node<'_>) -> Option<String> {
+    let overrides_library = |method: Node<'_>| {
+        method.overrides_library()
+            || has_keyword(method, "override") && method.label() == Label::Method && is_topmost_override(method)
+    };
+    let is_reached =
+        !is_called_implicitly(node) && node.overrides(Outgoing).into_iter().chain([node]).any(overrides_library);
+    is_reached.then(|| "May be missing: calls through the library method that it overrides".into())
+}
+
+/// C++ and TypeScript write `override` in the signature; elsewhere the word can only be a name.
+fn is_topmost_override(method: Node<'_>) -> bool {
+    matches!(family(method), "c" | "javascript") && method.overrides(Outgoing).is_empty()
 }
 
 /// The unresolved calls that `nodes` make.

@@ -186,3 +186,27 @@ In {folder}/
         ),
     );
 }
+
+#[test]
+fn an_override_of_a_library_method_says_that_calls_may_be_missing() {
+    let fixture = Fixture::new(
+        "
+=== Jobs.java
+interface Own { void step(); }
+class Job extends outside.Task implements Own {
+    @Override public void perform() {}
+    @Override public void step() {}
+}
+class Late extends Job { public void perform() {} }
+=== view.cc
+struct View : outside::Widget { void paint() override {} void own() {} };
+=== tag.rs
+struct Tag;
+impl outside::Show for Tag { fn show(&self) {} }
+impl Tag { fn plain(&self) {} }
+",
+    );
+    let has_notice = |name: &&str| fixture.ask(Callers::of(*name)).to_string().contains("through the library method");
+    let asked = ["Job.perform", "Job.step", "Late.perform", "paint", "own", "show", "plain"];
+    assert_eq!(Vec::from_iter(asked.into_iter().filter(has_notice)), ["Job.perform", "Late.perform", "paint", "show"]);
+}

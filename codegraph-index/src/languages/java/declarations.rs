@@ -97,6 +97,9 @@ impl<'t> Extractor<'t> {
             if annotation.field(Field::Name).is_some_and(|name| name.text().ends_with("Test")) {
                 self.facts[decl].add_flags(Flags::TEST);
             }
+            if annotation.field(Field::Name).is_some_and(|name| name.text() == "Override") {
+                self.facts[decl].add_flags(Flags::OVERRIDING);
+            }
             self.visit(annotation);
         }
         decl

@@ -99,6 +99,9 @@ impl<'t> Extractor<'t> {
         {
             self.facts[decl].add_flags(Flags::RESTRICTED);
         }
+        if around.is(Flags::VIRTUAL) && around.is(Flags::NO_NODE) {
+            self.facts[decl].add_flags(Flags::OVERRIDING);
+        }
         for attribute in attributes.iter().filter_map(|attribute| attribute.first()) {
             self.facts[decl].add_flags(match attribute.first().map_or("", |path| simple_name(path)) {
                 "test" | "bench" => Flags::TEST | Flags::DECORATED,

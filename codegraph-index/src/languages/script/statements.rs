@@ -64,7 +64,7 @@ impl<'t> Extractor<'t> {
                 }
                 // What is only announced here belongs to, or adds to, something that others use.
                 for decl in (first.0..self.facts.next_decl().0).map(DeclId) {
-                    self.facts[decl].flags = self.facts[decl].flags - Flags::RESTRICTED;
+                    self.facts[decl].flags = self.facts[decl].flags.difference(Flags::RESTRICTED);
                 }
             }
             (Kind::ImportAlias, _) => {

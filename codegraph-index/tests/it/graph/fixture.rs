@@ -107,7 +107,7 @@ pub fn dump(graph: &Graph) -> String {
             out,
             "{} {node:?} {lines:?} {texts:?} {:?}",
             node.id(),
-            [node.is_test(), node.is_public(), node.is_decorated()]
+            [node.is_test(), node.is_public(), node.is_decorated(), node.overrides_library()]
         )
         .unwrap();
     }

@@ -155,7 +155,7 @@ impl Portrait {
             format!("{number} {}{}", &line[..end], if end < line.len() { "…" } else { "" }).trim_end().to_owned()
         }));
         let mut notices = unresolved::notices(scope, &[node], Direction::Both);
-        notices.extend(unresolved::implicit([node]));
+        notices.extend(unresolved::implicit([node]).or_else(|| unresolved::through_library(node)));
         if !has_text && node.label() != Label::File {
             notices.push("No source is shown, as the text that was indexed is gone".into());
         }
