@@ -1,6 +1,6 @@
 //! The commands and their options.
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use codegraph_query::{Direction, ExportFormat, Flow, Profile, Relations};
 
 use crate::setup::{Client, Scope, Syntax};
@@ -142,6 +142,41 @@ pub enum Command {
         #[arg(long)]
         include_tests: bool,
     },
+    /// Report what the working tree's changes break and affect, and which tests to run
+    #[command(after_help = examples!("review", "review --base v2.0 --fail-on broken --format markdown"))]
+    Review {
+        /// The ref or label to compare with [default: the merge base with the default branch]
+        #[arg(long, value_name = "REF")]
+        base: Option<String>,
+        /// Exit with 1 if a call is certainly broken
+        #[arg(long, value_name = "WHAT")]
+        fail_on: Option<Gate>,
+        /// How to write the report
+        #[arg(long, default_value = "text", conflicts_with = "json")]
+        format: Layout,
+        #[command(flatten)]
+        page: Page,
+    },
+    /// List the symbols and edges that differ between two refs or labels
+    #[command(after_help = examples!("diff main", "diff v1.0 v2.0"))]
+    Diff {
+        /// The earlier ref or label
+        base: String,
+        /// The later one [default: the working tree]
+        head: Option<String>,
+        #[command(flatten)]
+        page: Page,
+    },
+    /// List the calls that one branch adds to what another has removed, renamed or re-signed
+    #[command(after_help = examples!("conflicts main feature/export"))]
+    Conflicts {
+        /// A branch, tag or commit
+        ours: String,
+        /// The one to be merged with it
+        theirs: String,
+        #[command(flatten)]
+        page: Page,
+    },
     /// List what depends on a file, folder or symbol, as a table
     #[command(after_help = examples!("blast-radius src/store.py --depth 2"))]
     BlastRadius {
@@ -258,6 +293,17 @@ pub enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Gate {
+    Broken,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Layout {
+    Text,
+    Markdown,
 }
 
 #[derive(Args)]

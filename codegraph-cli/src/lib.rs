@@ -7,6 +7,7 @@ mod progress;
 mod setup;
 
 use std::{
+    cell::Cell,
     env,
     ffi::OsString,
     fmt::Display,
@@ -15,12 +16,12 @@ use std::{
     time::Duration,
 };
 
-use args::{About, Cli, Command, Entity, Page};
+use args::{About, Cli, Command, Entity, Gate, Layout, Page};
 use clap::{CommandFactory, Parser};
 use codegraph_query::{
-    BlastRadius, Callees, Callers, CoChanges, Cycles, DeadCode, Deps, Error, Explore, FindSymbol, GcOptions, GraphList,
-    Harmless, Hotspots, Impact, IndexRepo, Info, Neighbors, Paths, Profile, Project, Projects, Query, Relations,
-    Search, WhoOwns, write_json,
+    BlastRadius, Callees, Callers, CoChanges, Conflicts, Cycles, DeadCode, Deps, Diff, Error, Explore, FindSymbol,
+    GcOptions, GraphList, Harmless, Hotspots, Impact, IndexRepo, Info, Neighbors, Paths, Profile, Project, Projects,
+    Query, Relations, Review, Search, WhoOwns, write_json,
 };
 use progress::Bar;
 use serde::Serialize;
@@ -29,19 +30,20 @@ use setup::{Scope, Setup};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Runs a command line. The code is 0 for an answer, 1 when no symbol or several match, and 2 for anything else.
+/// Runs a command line. The code is 0 for an answer, 1 when no symbol or several match or `--fail-on` is met, and 2
+/// for anything else.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let Cli { command, repo, branch, json, db } = Cli::parse_from(arguments);
     let tools = if db.is_some() { Profile::Cartograph } else { Profile::Default };
-    let context = Context { repo, branch, json, tools, bar: Bar::default() };
+    let context = Context { repo, branch, json, tools, has_failed: Cell::default(), bar: Bar::default() };
     let outcome = match context.execute(command) {
-        Ok(()) => Ok(0),
+        Ok(()) => Ok(context.has_failed.get().into()),
         Err(Error::NoMatch(no_match)) => context.print(&no_match).map(|()| 1),
         Err(error) => Err(error),
     };
     context.bar.clear();
     ExitCode::from(outcome.unwrap_or_else(|error| match error {
-        Error::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => 0,
+        Error::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => context.has_failed.get().into(),
         error => {
             _ = writeln!(io::stderr(), "cgraph: {}", Harmless(error));
             2
@@ -56,6 +58,8 @@ struct Context {
     json: bool,
     /// What a server lists unless it is told.
     tools: Profile,
+    /// Whether `--fail-on` was met.
+    has_failed: Cell<bool>,
     bar: Bar,
 }
 
@@ -93,6 +97,20 @@ impl Context {
             Command::Paths { source, dest, max_paths, offset, include_tests } => {
                 let include_tests = include_tests.then_some(true);
                 self.answer(Paths { max_paths, offset, include_tests, ..Paths::between(source, dest) })
+            }
+            Command::Review { base, fail_on, format, page: Page { limit, offset } } => {
+                let review = self.project()?.query(&Review { base, limit, offset })?;
+                self.has_failed.set(fail_on == Some(Gate::Broken) && review.is_broken);
+                match format {
+                    Layout::Text => self.print(&review),
+                    Layout::Markdown => self.write(|out| Ok(out.write_all(review.markdown().as_bytes())?)),
+                }
+            }
+            Command::Diff { base, head, page: Page { limit, offset } } => {
+                self.answer(Diff { base, head, limit, offset })
+            }
+            Command::Conflicts { ours, theirs, page: Page { limit, offset } } => {
+                self.answer(Conflicts { ours, theirs, limit, offset })
             }
             Command::BlastRadius { about: Entity { entity, page: Page { limit, offset } }, depth } => {
                 self.answer(BlastRadius { entity: entity.into(), depth, limit, offset })

@@ -40,6 +40,10 @@ pub enum Error {
     NoRepository,
     #[error("nothing has been committed, or git cannot read this repository")]
     NoCommit,
+    #[error("`{0}` and `{1}` share no commit in this clone; a shallow one needs `git fetch --unshallow`")]
+    NoMergeBase(String, String),
+    #[error("there is no `origin/HEAD`, `main` or `master` to compare with; give a base")]
+    NoDefaultBranch,
     #[error("this needs git, which is not on the PATH")]
     NoGit,
     #[error("this user has no cache folder; set HOME or XDG_CACHE_HOME")]

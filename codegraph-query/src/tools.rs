@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
 use crate::{
-    BlastRadius, Callees, Callers, CheckHealth, CoChanges, Control, Dependencies, Deps, Error, Explore, FileNeighbors,
-    FindSymbol, Hotspots, Impact, IndexRepo, Neighbors, Paths, Projects, Query, Search, WhoOwns,
+    BlastRadius, Callees, Callers, CheckHealth, CoChanges, Conflicts, Control, Dependencies, Deps, Diff, Error,
+    Explore, FileNeighbors, FindSymbol, Hotspots, Impact, IndexRepo, Neighbors, Paths, Projects, Query, Review, Search,
+    WhoOwns,
 };
 
 /// A JSON object: a tool's arguments, or their schema.
@@ -148,6 +149,19 @@ pub static TOOLS: &[Tool] = &[
          them; a file's outline; or, with no argument, a map of the project.",
     )
     .listed_from(Profile::Lean),
+    Tool::query::<Review>(
+        "review_changes",
+        "Check the working tree against a base: the calls that are now broken, what is affected, which tests to run, \
+         files that usually change too, and likely reviewers. Use it after editing.",
+    )
+    .listed_from(Profile::Lean),
+    Tool::query::<Diff>("diff_branches", "List the symbols and edges that differ between two refs or labels.")
+        .listed_from(Profile::All),
+    Tool::query::<Conflicts>(
+        "find_conflicts",
+        "List the calls that one branch adds to what another has removed, renamed or re-signed.",
+    )
+    .listed_from(Profile::All),
     Tool::query::<CheckHealth>("check_health", "List dead code, or groups of files that import each other.")
         .listed_from(Profile::All),
     Tool::query::<BlastRadius>("blast_radius", BLAST_RADIUS).listed_from(Profile::All),

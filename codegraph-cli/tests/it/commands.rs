@@ -75,3 +75,16 @@ fn a_closed_pipe_ends_the_program_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn a_review_is_a_gate_and_a_comment() {
+    let scratch = Scratch::new();
+    ["init -q -b main", "add -A", "commit -q -m first"].iter().for_each(|command| scratch.git(command));
+    assert_eq!(scratch.run("review --fail-on broken").0, 0);
+    scratch.write("tax.py", "def rate(kind='```<b>', *, year):\n    return 0.2\n");
+    assert_eq!(scratch.json("review")["broken"][0]["line"], 3);
+    assert_eq!(scratch.json("diff main")["result"][0]["change"], "signature");
+    let (code, comment, _) = scratch.run("review --fail-on broken --format markdown");
+    assert_eq!(code, 1);
+    assert!(comment.contains("**Broken calls: 1**\n\n    rate was re-signed, now def rate(kind='```<b>'"), "{comment}");
+}

@@ -100,7 +100,10 @@ fn every_revision_of_the_protocol_is_spoken() {
 fn a_profile_chooses_what_is_listed_and_not_what_can_be_called() {
     let scratch = Scratch::new();
     let mut lean = Wire::greeted(scratch.command(CGRAPH).args(["serve", "--tools", "lean"]));
-    assert_eq!(names(&lean.ask("tools/list", json!({}))), ["search_code", "get_callers", "impact_analysis", "explore"]);
+    assert_eq!(
+        names(&lean.ask("tools/list", json!({}))),
+        ["search_code", "get_callers", "impact_analysis", "explore", "review_changes"]
+    );
     assert_eq!(lean.call("check_health", json!({"check": "cycles"}))["structuredContent"]["total"], 0);
     let all = Wire::greeted(scratch.command(CGRAPH).args(["serve", "--tools", "all"])).ask("tools/list", json!({}));
     assert_eq!(names(&all).len(), codegraph_query::TOOLS.len());

@@ -37,6 +37,19 @@ impl Repository {
         Ok(String::from_utf8_lossy(&output).lines().map(Into::into).collect())
     }
 
+    /// The latest commit that leads to both of two commits.
+    pub fn merge_base(&self, one: &str, other: &str) -> Option<String> {
+        let output = self.git("merge-base").args([one, other]).output().ok()?;
+        Some(String::from_utf8_lossy(&output).trim().to_owned()).filter(|id| is_object_id(id))
+    }
+
+    /// The paths under this folder that differ between two commits.
+    pub fn differing(&self, one: &str, other: &str) -> Result<Vec<String>, Error> {
+        let output =
+            self.git("diff-tree").args(["-r", "-z", "--name-only", "--relative", one, other, "--"]).output()?;
+        Ok(String::from_utf8_lossy(&output).split_terminator('\0').map(Into::into).collect())
+    }
+
     /// The commits whose parents a shallow clone lacks.
     pub fn shallow_commits(&self) -> String {
         disk::read_text(&self.common_dir.join("shallow")).unwrap_or_default()

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use command::Git;
 pub use log::Authored;
 pub(crate) use log::Touch;
-pub(crate) use objects::{Blobs, TreeEntry, is_blob};
+pub(crate) use objects::{Blobs, TreeEntry, is_blob, is_object_id};
 pub(crate) use remote::Remote;
 pub use remote::is_url;
 

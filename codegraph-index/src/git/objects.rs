@@ -43,7 +43,7 @@ fn parse_tree(output: &[u8]) -> Vec<TreeEntry> {
     String::from_utf8_lossy(output).split('\0').filter_map(parse).collect()
 }
 
-pub(super) fn is_object_id(text: &str) -> bool {
+pub(crate) fn is_object_id(text: &str) -> bool {
     matches!(text.len(), 40 | 64) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 

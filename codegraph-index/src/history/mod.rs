@@ -85,6 +85,11 @@ impl History {
         self.files().binary_search_by(|file| file.path.as_str().cmp(path)).ok().map(|found| &self.files()[found])
     }
 
+    /// The paths that differ between the last commit and the one with the id `commit`.
+    pub fn changed_since(&self, commit: &str) -> Result<Vec<String>, Error> {
+        self.repository.differing(checked(commit)?, self.tip())
+    }
+
     /// Whether the working tree holds `path` exactly as the last commit does.
     pub fn is_unedited(&self, path: &str) -> bool {
         let bytes = disk::read_beneath(&self.root, path);
@@ -109,6 +114,11 @@ impl History {
     pub fn strongest_pair(&self) -> u32 {
         self.summary.strongest_pair
     }
+}
+
+/// A label from elsewhere can claim any text as its commit, and git must not take that for an option.
+pub(crate) fn checked(commit: &str) -> Result<&str, Error> {
+    git::is_object_id(commit).then_some(commit).ok_or(Error::NoCommit)
 }
 
 /// Adds the `commits` that `log` lacks, and says whether the clone lacked content to tell renames by.

@@ -13,18 +13,19 @@ const NOTE: &str = "blame.cgraph";
 const CODEOWNERS: [&str; 4] = [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"];
 
 impl History {
-    /// Who wrote the lines of each of `paths` in the last commit; nothing for a file that git cannot blame.
-    pub fn blame(&self, paths: &[&str], control: &Control) -> Result<Vec<Option<Vec<Authored>>>, Error> {
+    /// Who wrote the lines of each of `paths` in the commit with this id; nothing for a file that git cannot blame.
+    pub fn blame(&self, commit: &str, paths: &[&str], control: &Control) -> Result<Vec<Option<Vec<Authored>>>, Error> {
+        let commit = super::checked(commit)?;
         let ignored = self.repository.ignored_commits();
         let mailmap = disk::read(&self.repository.top().join(".mailmap")).unwrap_or_default();
-        let inputs = [self.tip().as_bytes(), self.summary.shallow.as_bytes(), ignored.as_bytes(), &mailmap];
+        let inputs = [commit.as_bytes(), self.summary.shallow.as_bytes(), ignored.as_bytes(), &mailmap];
         let key = Stamp::of_bytes(&inputs.join(&0)).get();
         let note = self.store.note(NOTE).filter(|note| note.answer() == Some(key));
         let mut known: BTreeMap<String, Vec<Authored>> = note.and_then(|note| note.upkeep()).unwrap_or_default();
 
         let missing = paths.par_iter().filter(|&&path| !known.contains_key(path) && control.check().is_ok());
         let blamed =
-            missing.filter_map(|&path| Some((path.into(), self.repository.blame(self.tip(), path, &ignored).ok()?)));
+            missing.filter_map(|&path| Some((path.into(), self.repository.blame(commit, path, &ignored).ok()?)));
         let blamed: Vec<_> = blamed.collect();
         if !blamed.is_empty() {
             known.extend(blamed);

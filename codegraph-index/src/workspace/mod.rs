@@ -1,6 +1,7 @@
 //! A project's folder with its graphs.
 
 mod checkout;
+mod commits;
 mod gc;
 mod open;
 mod refresh;
@@ -24,7 +25,7 @@ pub use reports::{GcOptions, GcReport, IndexOptions, IndexReport, StoredGraph};
 pub use view::View;
 
 use crate::{
-    Control, Error, History, Origin, UserFolders,
+    Control, Error, Origin, UserFolders,
     git::{Remote, Repository},
     sources::{Patterns, Watcher},
     user::project_name,
@@ -116,17 +117,6 @@ impl Workspace {
     pub fn committed_view(&self, name: &str, control: &Control) -> Result<Arc<View>, Error> {
         let checkout = self.cloned_checkout(control)?;
         self.view_of(&checkout, &checkout.ref_or_label(name)?, control)
-    }
-
-    /// The history that leads to the commit of `view`.
-    pub fn history(&self, view: &View, control: &Control) -> Result<History, Error> {
-        let checkout = self.checkout()?;
-        let repository = checkout.repository.clone().ok_or(Error::NoRepository)?;
-        let tip = match view.origin() {
-            Origin::WorkingTree => repository.commit_of("HEAD")?,
-            Origin::GitRef | Origin::Label => view.commit(),
-        };
-        History::read(self.root.clone(), repository, checkout.open_store()?, &tip.ok_or(Error::NoCommit)?, control)
     }
 
     /// The stored graphs by branch, as they are, with no refresh.

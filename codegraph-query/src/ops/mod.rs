@@ -2,6 +2,7 @@
 
 mod call_sites;
 mod calls;
+mod changes;
 mod explore;
 mod file_neighbors;
 mod find;
@@ -18,6 +19,10 @@ mod search;
 mod unresolved;
 
 pub use calls::{CallSummary, Callees, Callers};
+pub use changes::{
+    Affected, BrokenCall, ChangeKind, Changed, Conflict, Conflicts, Diff, DiffSummary, EdgeChange, MissingCoChange,
+    Review, Reviewed, Section, Sides, TestFile,
+};
 pub use explore::{Explore, Explored, Folder, Map, Member, Portrait, Tie};
 pub use file_neighbors::{FileLink, FileNeighbors};
 pub use find::{Definition, FindSymbol};

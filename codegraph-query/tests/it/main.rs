@@ -1,6 +1,7 @@
 //! Tests of the SDK, on small projects written as source.
 
 mod calls;
+mod changes;
 mod dispatch;
 mod explore;
 mod export;

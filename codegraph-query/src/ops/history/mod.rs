@@ -10,6 +10,7 @@ use std::fmt;
 pub use co_changes::{CoChange, CoChanges};
 use codegraph_index::History;
 pub use hotspots::{Hotspot, Hotspots, Ranking};
+pub(super) use owners::authors;
 pub use owners::{Owner, Ownership, WhoOwns};
 pub use reach::{BlastRadius, Dependency, Dependent, Deps, Flow};
 use serde::Serialize;

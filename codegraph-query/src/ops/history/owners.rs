@@ -89,7 +89,13 @@ impl Query for WhoOwns {
             } else if let Entity::Symbol(node) = entity {
                 lines = vec![node.start_line()..=node.end_line()];
             }
-            owners = authors(scope, history, paths.iter().map(|&path| (path, lines.clone())).collect(), &mut notices)?;
+            owners = authors(
+                scope,
+                history,
+                history.tip(),
+                paths.iter().map(|&path| (path, lines.clone())).collect(),
+                &mut notices,
+            )?;
             match &entity {
                 Entity::File(path) => paths = vec![path],
                 Entity::Symbol(node) => paths = vec![node.path()],
@@ -109,10 +115,11 @@ fn committed_lines(scope: &Scope, history: &History, node: Node<'_>) -> Result<O
     Ok(graph.node_with_id(node.id()).or_else(namesake).map(|old| old.start_line()..=old.end_line()))
 }
 
-/// The authors of `stretches`, by how many of their lines each wrote.
+/// The authors of `stretches` in `commit`, by how many of their lines each wrote.
 pub(crate) fn authors(
     scope: &Scope,
     history: &History,
+    commit: &str,
     mut stretches: Vec<Stretch<'_>>,
     notices: &mut Vec<String>,
 ) -> Result<Vec<Owner>, Error> {
@@ -121,7 +128,7 @@ pub(crate) fn authors(
         stretches.sort_by_cached_key(|(path, _)| Reverse(history.file(path).map(|file| file.commits)));
         stretches.truncate(MAX_BLAMED);
     }
-    let blamed = history.blame(&Vec::from_iter(stretches.iter().map(|stretch| stretch.0)), scope.control())?;
+    let blamed = history.blame(commit, &Vec::from_iter(stretches.iter().map(|stretch| stretch.0)), scope.control())?;
     let failed = blamed.iter().filter(|runs| runs.is_none()).count();
     if failed > 0 {
         notices
