@@ -183,6 +183,11 @@ fn a_call_is_broken_only_if_nothing_takes_it_over() {
     assert_eq!(broken(&fixture), ["b.cpp:2 f signature"]);
     replace(&fixture, "a.h", "int b", "int b = 0");
     assert_eq!(broken(&fixture), [""; 0]);
+    fixture.write("a.h", "");
+    fixture.write("a.cpp", "");
+    assert_eq!(broken(&fixture), ["b.cpp:2 f removed"]);
+    replace(&fixture, "b.cpp", "a.h", "library.h");
+    assert_eq!(broken(&fixture), ["b.cpp:2 f removed?"]);
 }
 
 #[test]

@@ -180,7 +180,10 @@ impl<'g> Comparison<'g> {
                     if bound.is_none_or(is_doubtful)
                         && !self.is_imported_anew(caller.file(), old, &mut before, &mut after)
                     {
-                        let inferred = bound.is_some() || !is_same || edges[0].resolution == Resolution::Inferred;
+                        let inferred = bound.is_some()
+                            || self.has_new_blanket_import(caller.file())
+                            || !is_same
+                            || edges[0].resolution == Resolution::Inferred;
                         broken.push(BrokenCall::new(
                             change,
                             caller.path(),
@@ -249,6 +252,19 @@ impl<'g> Comparison<'g> {
                 .then_some((line, false))
         })
         .collect()
+    }
+
+    /// Whether `file` has gained an import that brings in names without listing them.
+    fn has_new_blanket_import(&self, file: File<'g>) -> bool {
+        let is_blanket = |line: &&str| {
+            let is_import = ["import ", "from ", "use "].iter().any(|word| line.starts_with(word));
+            line.starts_with("#include") || is_import && line.trim_end_matches(';').ends_with('*')
+        };
+        let was = self.old.graph().file(file.path()).filter(|was| was.content() != file.content());
+        let texts = was.and_then(|was| text_of(self.old, was)).zip(text_of(self.new, file));
+        texts.is_some_and(|(before, after)| {
+            after.lines().map(str::trim).filter(is_blanket).any(|line| !before.contains(line))
+        })
     }
 
     /// Whether `file` has a new line, outside its symbols, that names `old` without calling it: it may come from a
