@@ -265,7 +265,8 @@ impl Builder {
         if expr == ExprId::UNKNOWN {
             return expr;
         }
-        let by_line = role == Role::Call || matches!(self.expr(expr), Expr::Member(_, _, Access::Dot));
+        let by_line = matches!(role, Role::Call | Role::UnwrittenCall)
+            || matches!(self.expr(expr), Expr::Member(_, _, Access::Dot));
         let mark = mix(u64::from(self.owner.0) << 8 | role as u64, if by_line { line.into() } else { 0 }) as u32;
         self.latest_site.resize(self.code.len(), 0);
         if std::mem::replace(&mut self.latest_site[expr.0 as usize], mark) != mark {

@@ -144,6 +144,8 @@ codes! {
     /// What a site does with its expression.
     Role {
         Call,
+        /// A call that the language makes, as `with` does. It counts only where its target is certain.
+        UnwrittenCall,
         /// Reads, writes or passes it.
         Value,
         /// Names a type anywhere but in the three places below.

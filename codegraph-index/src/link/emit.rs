@@ -102,11 +102,17 @@ impl<'a> Linker<'a, '_> {
             self.link_use_of_import(site, at);
         }
         match site.role {
-            Role::Call => self.link_call(site, at),
+            Role::UnwrittenCall if !self.is_certain(at) => None,
+            Role::Call | Role::UnwrittenCall => self.link_call(site, at),
             Role::Value => self.link_value(site, at),
             Role::Import => self.link_import(site, at),
             Role::Type | Role::Parameter | Role::Result | Role::Base => self.link_type(site, at),
         };
+    }
+
+    fn is_certain(&mut self, at: ExprRef) -> bool {
+        let call = self.ev.call(at);
+        !call.is_unresolved && call.resolution == Resolution::Exact
     }
 
     fn link_call(&mut self, site: Site, at: ExprRef) -> Option<()> {

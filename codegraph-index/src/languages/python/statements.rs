@@ -3,7 +3,7 @@
 use super::{Exprs, Extractor, Kind, Syntax, annotations::last_name};
 use crate::{
     extract::Field,
-    facts::{DeclId, DeclKind, Expr, ExprId, NameId, Protocol, Role},
+    facts::{Access, DeclId, DeclKind, Expr, ExprId, NameId, Protocol, Role},
 };
 
 /// More narrowed attributes than this are forgotten, oldest first.
@@ -36,11 +36,10 @@ impl<'t> Extractor<'t> {
             Kind::For | Kind::While => self.loop_statement(node),
             Kind::Try => return Some(self.try_statement(node)),
             Kind::Match => self.match_statement(node)?,
-            Kind::WithItem => {
-                let item = node.first()?;
-                let value = self.expression(if item.kind() == Kind::As { item.first()? } else { item });
-                let entered = self.facts.add(Expr::Protocol(Protocol::Enter, value));
-                self.assign(item.field(Field::Alias)?, entered, None, node);
+            Kind::With => {
+                let is_async = node.text().starts_with("async");
+                node.child(Kind::WithClause)?.children().for_each(|item| _ = self.with_item(item, is_async));
+                return Some(self.block(node.field(Field::Body)?));
             }
             Kind::Assert => {
                 self.visit_children(node);
@@ -60,6 +59,20 @@ impl<'t> Extractor<'t> {
             _ => _ = self.expression(node),
         }
         Some(true)
+    }
+
+    fn with_item(&mut self, node: Syntax<'t>, is_async: bool) -> Option<()> {
+        let item = node.first()?;
+        let value = self.expression(if item.kind() == Kind::As { item.first()? } else { item });
+        let (enter, exit) = if is_async { ("__aenter__", "__aexit__") } else { ("__enter__", "__exit__") };
+        for (method, arguments) in [(enter, &[][..]), (exit, &[ExprId::UNKNOWN; 3])] {
+            let (callee, arguments) = (self.facts.member(value, method, Access::Dot), self.facts.list(arguments));
+            let call = self.facts.add(Expr::Call(callee, arguments));
+            self.facts.site(Role::UnwrittenCall, call, node.line());
+        }
+        let entered = self.facts.add(Expr::Protocol(Protocol::Enter, value));
+        self.assign(item.field(Field::Alias)?, entered, None, node);
+        Some(())
     }
 
     /// Runs `walk` and undoes what it bound. Returns that, unless `walk` says that control does not go on.
