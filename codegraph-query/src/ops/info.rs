@@ -130,6 +130,9 @@ impl GraphInfo {
             counted(self.num_edges, "edge"),
             counted(self.num_unresolved_calls, "unresolved call"),
         )?;
+        if self.num_files == 0 && self.skipped_total == 0 {
+            put!(f, "No file is in a supported language, or an ignore rule such as a .gitignore's covers them all")?;
+        }
         let lists =
             [("Skipped", &self.skipped, self.skipped_total), ("Partly parsed", &self.partial, self.partial_total)];
         for (state, files, total) in lists {

@@ -119,3 +119,10 @@ fn search_takes_any_text() {
     }
     assert!(hits > 0);
 }
+
+#[test]
+fn an_empty_graph_says_why_it_may_be_so() {
+    let info = Fixture::new("=== .gitignore\n/*\n=== main.c\nint main(void) {}\n").ask(Info);
+    assert_eq!(info.num_files, 0);
+    assert!(info.to_string().contains("an ignore rule"), "{info}");
+}
