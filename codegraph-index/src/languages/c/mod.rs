@@ -6,6 +6,7 @@ mod declarations;
 mod expressions;
 mod functions;
 mod includes;
+mod mending;
 mod policy;
 mod preprocess;
 mod types;
@@ -135,7 +136,7 @@ fn extract(source: &Prepared<'_>) -> Result<Facts, TooHard> {
     static CPP: LazyLock<Grammar<Kind>> = LazyLock::new(|| Grammar::new(tree_sitter_c::LANGUAGE.into(), Kind::of));
 
     let language = source.language.unwrap_or("c");
-    let tree = if language == "cpp" { &CPP } else { &C }.parse(source)?;
+    let tree = if language == "cpp" { CPP.parse_as(source, &mending::mend(&source.text)) } else { C.parse(source) }?;
     let mut extractor = Extractor {
         source,
         is_cpp: language == "cpp",
