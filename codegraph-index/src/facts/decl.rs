@@ -128,6 +128,11 @@ impl Decl {
     pub fn add_flags(&mut self, flags: Flags) {
         self.flags = Flags::union(self.flags, flags);
     }
+
+    /// Adds the flags whose conditions hold.
+    pub fn add_flags_where(&mut self, rules: impl IntoIterator<Item = (bool, Flags)>) {
+        self.add_flags(rules.into_iter().filter_map(|(holds, flags)| holds.then_some(flags)).collect());
+    }
 }
 
 /// What a declaration shows to people.

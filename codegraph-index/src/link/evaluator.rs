@@ -80,8 +80,7 @@ pub(super) struct Memos<'a> {
     pub parameters: Memo<DeclRef, &'a [super::Parameter<'a>]>,
     pub signatures: Memo<DeclRef, Option<Callee<'a>>>,
     pub definitions: Memo<DeclRef, &'a [DeclRef]>,
-    pub lists: Memo<(DeclRef, u8), &'a [DeclRef]>,
-    pub interfaces: Memo<DeclRef, &'a [DeclRef]>,
+    pub lists: Memo<(DeclRef, Topic), &'a [DeclRef]>,
     pub scopes: Memo<(DeclRef, u64, Mode), Option<Value<'a>>>,
     pub spaces: Memo<(Space, u64, Mode, FileId), Option<Value<'a>>>,
 }
@@ -103,6 +102,14 @@ pub(crate) struct Evaluator<'a> {
 }
 
 pub(super) type Types<'a> = SmallVec<[Ty<'a>; 4]>;
+
+/// Which of a declaration's lists [`Evaluator::listed`] is asked for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Topic {
+    ModuleDeclarations,
+    Implementations,
+    ImplicitInterfaces,
+}
 
 impl<'a> Evaluator<'a> {
     pub(super) fn new(project: Lookups<'a>, arena: &'a Bump, policy: &'static dyn Policy) -> Self {
@@ -177,8 +184,8 @@ impl<'a> Evaluator<'a> {
         answer
     }
 
-    /// Remembers a list that a policy works out for `decl`; `topic` tells its lists apart.
-    pub fn listed(&mut self, decl: DeclRef, topic: u8, work: impl FnOnce(&mut Self) -> Decls) -> &'a [DeclRef] {
+    /// Remembers a list that a policy works out for `decl`.
+    pub fn listed(&mut self, decl: DeclRef, topic: Topic, work: impl FnOnce(&mut Self) -> Decls) -> &'a [DeclRef] {
         self.memoised(
             |memos| &mut memos.lists,
             (decl, topic),

@@ -18,7 +18,7 @@ mod scopes;
 mod types;
 
 pub(crate) use emit::link_file;
-pub(crate) use evaluator::{Evaluator, ExprRef, Mode, Value};
+pub(crate) use evaluator::{Evaluator, ExprRef, Mode, Topic, Value};
 pub(crate) use overloads::{Argument, Fit, Parameter};
 pub(crate) use policy::{Overloading, Policy, Rules, Traits};
 pub(crate) use types::{Callee, Module, Ty};

@@ -2,7 +2,7 @@
 
 use codegraph_core::{Dispatch, NodeKey};
 
-use super::{Evaluator, ExprRef, Mode, Traits, Ty};
+use super::{Evaluator, ExprRef, Mode, Topic, Traits, Ty};
 use crate::{
     facts::{Access, DeclKind, Expr, Flags},
     project::{DeclRef, Decls},
@@ -35,15 +35,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn implicit_interfaces(&mut self, class: DeclRef) -> &'a [DeclRef] {
-        self.memoised(
-            |memos| &mut memos.interfaces,
-            class,
-            &[],
-            |ev| {
-                let found = ev.policy.implicit_interfaces(ev, class);
-                ev.arena.alloc_slice_copy(&found)
-            },
-        )
+        self.listed(class, Topic::ImplicitInterfaces, |ev| ev.policy.implicit_interfaces(ev, class))
     }
 
     /// The methods that `class` inherits from a type that knows nothing of one of its interfaces, each with the

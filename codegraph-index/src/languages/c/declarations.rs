@@ -227,14 +227,12 @@ impl<'t> Extractor<'t> {
             let is_specialisation =
                 std::iter::successors(name, |it| it.fields(Field::Name).last()).any(|it| it.kind() == Kind::Applied);
             let is_plain_enum = kind == DeclKind::Enum && !node.text_before(name.or(body)).contains(['c', 's']);
-            for (holds, flags) in [
+            this.facts[class].add_flags_where([
                 (body.is_none(), Flags::DECLARATION | Flags::NO_NODE),
                 (name.is_none(), Flags::NO_NODE | Flags::HIDDEN),
                 (is_specialisation, Flags::HIDDEN),
                 (is_plain_enum || written.is_none() && kind == DeclKind::Enum, Flags::TRANSPARENT),
-            ] {
-                this.facts[class].add_flags(if holds { flags } else { Flags::empty() });
-            }
+            ]);
             let bases =
                 node.child(Kind::Bases).into_iter().flat_map(Syntax::children).filter(|base| {
                     !matches!(base.kind(), Kind::Ignored | Kind::Access | Kind::Virtual | Kind::Ellipsis)
@@ -248,7 +246,7 @@ impl<'t> Extractor<'t> {
         });
         self.bind_if_local(class);
         if self.function.is_some() && self.facts[class].is(Flags::TRANSPARENT) {
-            for constant in (class.0 + 1..self.facts.decls().count() as u32).map(DeclId) {
+            for constant in (class.0 + 1..self.facts.next_decl().0).map(DeclId) {
                 let itself = self.facts.add(Expr::Decl(constant));
                 self.locals.bind(self.facts[constant].name, itself);
             }
@@ -310,7 +308,7 @@ impl<'t> Extractor<'t> {
 
     /// A class that stands in place of a type, or with `is_alone` as a whole statement.
     pub(super) fn class_statement(&mut self, node: Syntax<'t>, is_alone: bool) -> ExprId {
-        let (name, first) = (node.field(Field::Name), DeclId(self.facts.decls().count() as u32));
+        let (name, first) = (node.field(Field::Name), self.facts.next_decl());
         let ty = self.class(node, name.filter(|_| is_alone).map(|name| (node, name)), Role::Type);
         if is_alone && name.is_none() && self.facts.expr(ty) == Expr::Decl(first) {
             self.facts[first].add_flags(Flags::TRANSPARENT);

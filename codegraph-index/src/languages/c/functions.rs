@@ -81,16 +81,14 @@ impl<'t> Extractor<'t> {
                 this.open(kind, node, simple, node.span(node.start(), declarator.end()), &written_types(function));
             let is_defined = body.is_some() || node.child(Kind::NoBody).is_some();
             let is_virtual = node.child(Kind::Virtual).or(function.child(Kind::Override)).is_some();
-            for (holds, flags) in [
+            this.facts[decl].add_flags_where([
                 (!is_defined, Flags::DECLARATION),
                 (is_virtual, Flags::VIRTUAL),
                 (this.is_extern_c && !owner.kind().is_class(), Flags::UNMANGLED),
                 (node.child(Kind::Pure).or(node.field(Field::Value)).is_some(), Flags::ABSTRACT),
                 (has_word(function, Kind::Qualifier, "const"), Flags::CONST),
                 (node.child(Kind::Explicit).is_some(), Flags::EXPLICIT),
-            ] {
-                this.facts[decl].add_flags(if holds { flags } else { Flags::empty() });
-            }
+            ]);
             this.mark_macro_block(decl);
             this.template_parameters(decl);
             this.facts[decl].qualifier = this.qualifier(name);

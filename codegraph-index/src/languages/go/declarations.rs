@@ -342,9 +342,8 @@ impl<'t> Extractor<'t> {
                 self.members(node, class);
                 self.facts.owner = owner;
                 // The fields of a test's table of cases are no symbols of their own.
-                for field in (first_member..self.facts.decls().count() as u32)
-                    .map(DeclId)
-                    .filter(|_| node.kind() == Kind::Struct)
+                for field in
+                    (first_member..self.facts.next_decl().0).map(DeclId).filter(|_| node.kind() == Kind::Struct)
                 {
                     self.facts[field].add_flags(Flags::NO_NODE);
                 }

@@ -4,7 +4,7 @@ use toml_edit::{Document, Item};
 
 use crate::{
     facts::{Builder, DeclId, DeclKind, Expr, Facts, Name, Shelf, Space},
-    link::{Evaluator, Module, Ty},
+    link::{Evaluator, Module, Topic, Ty},
     project::{DeclRef, FileId, file_name, folder, folders_up, join},
 };
 
@@ -107,7 +107,7 @@ pub(super) fn module_around(ev: &mut Evaluator<'_>, mut scope: DeclRef) -> DeclR
 /// The module that declares `module`; none for a crate's root.
 pub(super) fn parent_module(ev: &mut Evaluator<'_>, module: DeclRef) -> Option<DeclRef> {
     let declaration = ev.project.parent(module).or_else(|| {
-        let declarations = ev.listed(module, 0, |ev| {
+        let declarations = ev.listed(module, Topic::ModuleDeclarations, |ev| {
             let stem = file_name(ev.project.path(module.file).trim_end_matches(".rs").trim_end_matches("/mod"));
             let mut declarations = ev.project.exported(Shelf::Space(FILE_MODULES), Name::new(stem));
             declarations.retain(|&mut declaration| matches!(ev.imported(declaration), Ty::Module(found) if found.file == Some(module.file)));

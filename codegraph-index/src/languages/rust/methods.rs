@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::{
     facts::{DeclKind, Flags, Name, Shelf},
-    link::{Callee, Evaluator, Mode, Ty, Value},
+    link::{Callee, Evaluator, Mode, Topic, Ty, Value},
     project::{DeclRef, Decls},
 };
 
@@ -14,7 +14,7 @@ const MAX_DEREFS: usize = 6;
 
 /// The `impl` blocks of `class`, those without a trait first.
 fn blocks_of<'a>(ev: &mut Evaluator<'a>, class: DeclRef) -> &'a [DeclRef] {
-    ev.listed(class, 1, |ev| {
+    ev.listed(class, Topic::Implementations, |ev| {
         let shelf = Shelf::OutOfLine(ev.project.name(class).hash);
         let mut blocks =
             if ev.project.is_prelude(class.file) { ev.project.in_prelude(shelf, Name::WILDCARD) } else { Decls::new() };

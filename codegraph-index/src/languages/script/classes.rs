@@ -151,12 +151,10 @@ impl<'t> Extractor<'t> {
         let declared = self.declared_value(member, member);
         let initial = initial.map_or(ExprId::UNKNOWN, |initial| self.expression(initial, declared));
         self.facts[field].value = if declared == ExprId::UNKNOWN { initial } else { declared };
-        for (holds, flags) in [
+        self.facts[field].add_flags_where([
             (member.field(Field::Type).is_some() || declared != ExprId::UNKNOWN, Flags::EXPLICIT),
             (member.child(Kind::Static).is_some(), Flags::STATIC),
-        ] {
-            self.facts[field].add_flags(if holds { flags } else { Flags::empty() });
-        }
+        ]);
         self.fields.insert((class, self.facts[field].name), field);
         self.facts.owner = class;
     }

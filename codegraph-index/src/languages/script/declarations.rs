@@ -173,13 +173,11 @@ impl<'t> Extractor<'t> {
         match variable {
             Some(variable) => {
                 self.facts[variable].value = self.held_by(name.text(), variable, value);
-                for (holds, flags) in [
+                self.facts[variable].add_flags_where([
                     (declared != ExprId::UNKNOWN, Flags::EXPLICIT),
                     (declarator.field(Field::Value).is_some_and(wraps_function), Flags::FUNCTION_LIKE),
                     (true, Flags::CALLABLE),
-                ] {
-                    self.facts[variable].add_flags(if holds { flags } else { Flags::empty() });
-                }
+                ]);
             }
             None if name.kind() == Kind::Name && !self.is_top_level() => {
                 let id = self.facts.name(name.text());

@@ -50,14 +50,12 @@ impl<'t> Extractor<'t> {
             .trim_end_matches([';', ','])
             .trim_end_matches("=>");
         let function = self.declare(kind, whole, name, signature, &Vec::from_iter(types).join(", "));
-        for (holds, flags) in [
+        self.facts[function].add_flags_where([
             (body.is_none(), Flags::DECLARATION | Flags::ABSTRACT),
             (whole.child(Kind::Static).is_some(), Flags::STATIC),
             (whole.child(Kind::Getter).is_some(), Flags::PROPERTY),
             (whole.child(Kind::Setter).is_some(), Flags::PROPERTY | Flags::HIDDEN),
-        ] {
-            self.facts[function].add_flags(if holds { flags } else { Flags::empty() });
-        }
+        ]);
         let owner = std::mem::replace(&mut self.facts.owner, function);
         self.facts[function].value = self.function_body(whole, node, Some(function), wanted).1;
         self.facts.owner = owner;
