@@ -40,12 +40,36 @@ pub(crate) enum Family {
 
 const FAMILIES: [Family; 6] = [Family::C, Family::Go, Family::Java, Family::Python, Family::Rust, Family::Script];
 
-pub(crate) struct Language {
+/// A language, and how its files are known.
+#[derive(Debug)]
+pub struct Language {
+    /// What a graph calls it.
     pub name: &'static str,
-    extensions: &'static [&'static str],
-    pub family: Family,
+    /// The Cargo feature that brings its grammar.
+    pub feature: &'static str,
     /// Whether this build has its grammar.
     pub is_compiled: bool,
+    /// Without their dots. Case does not matter.
+    pub extensions: &'static [&'static str],
+    /// Whole names of files. One that ends in `*` takes any ending.
+    pub file_names: &'static [&'static str],
+    /// The programs, without their versions, that a `#!` line may name.
+    pub interpreters: &'static [&'static str],
+    pub(crate) family: Family,
+}
+
+/// A row of the table: a language's name, feature and family, and then the lists by which its files are known.
+macro_rules! language {
+    ($name:literal, $feature:literal, $family:ident $(, $list:ident: $items:expr)+) => {
+        Language {
+            name: $name,
+            feature: $feature,
+            is_compiled: cfg!(feature = $feature),
+            family: Family::$family,
+            $($list: &$items,)+
+            ..Language::BLANK
+        }
+    };
 }
 
 /// A file that says how a family's modules map to files. It has facts, but no nodes.
@@ -62,34 +86,16 @@ pub(crate) struct Manifest {
 pub(crate) const COMPILATION_DATABASE: &str = "compile_commands.json";
 
 const LANGUAGES: &[Language] = &[
-    Language { name: "c", extensions: &["c", "h"], family: Family::C, is_compiled: cfg!(feature = "lang-c") },
-    Language {
-        name: "cpp",
-        extensions: &["cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tcc", "tpp"],
-        family: Family::C,
-        is_compiled: cfg!(feature = "lang-cpp"),
-    },
-    Language { name: "go", extensions: &["go"], family: Family::Go, is_compiled: cfg!(feature = "lang-go") },
-    Language { name: "java", extensions: &["java"], family: Family::Java, is_compiled: cfg!(feature = "lang-java") },
-    Language {
-        name: "python",
-        extensions: &["py", "pyi", "pyw"],
-        family: Family::Python,
-        is_compiled: cfg!(feature = "lang-python"),
-    },
-    Language { name: "rust", extensions: &["rs"], family: Family::Rust, is_compiled: cfg!(feature = "lang-rust") },
-    Language {
-        name: "javascript",
-        extensions: &["js", "jsx", "mjs", "cjs"],
-        family: Family::Script,
-        is_compiled: cfg!(feature = "lang-typescript"),
-    },
-    Language {
-        name: "typescript",
-        extensions: &["ts", "tsx", "mts", "cts"],
-        family: Family::Script,
-        is_compiled: cfg!(feature = "lang-typescript"),
-    },
+    language!("c", "lang-c", C, extensions: ["c", "h"]),
+    language!("cpp", "lang-cpp", C,
+        extensions: ["cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tcc", "tpp"]),
+    language!("go", "lang-go", Go, extensions: ["go"]),
+    language!("java", "lang-java", Java, extensions: ["java"]),
+    language!("python", "lang-python", Python, extensions: ["py", "pyi", "pyw"], interpreters: ["python", "pypy"]),
+    language!("rust", "lang-rust", Rust, extensions: ["rs"]),
+    language!("javascript", "lang-typescript", Script, extensions: ["js", "jsx", "mjs", "cjs"], interpreters: ["node"]),
+    language!("typescript", "lang-typescript", Script,
+        extensions: ["ts", "tsx", "mts", "cts"], interpreters: ["bun", "deno", "ts-node", "tsx"]),
 ];
 
 /// All the code of one family.
@@ -155,18 +161,28 @@ impl Family {
 }
 
 impl Language {
+    const BLANK: Self = Self {
+        name: "",
+        feature: "",
+        is_compiled: false,
+        extensions: &[],
+        file_names: &[],
+        interpreters: &[],
+        family: Family::C,
+    };
+
     /// The language that a file's name points to.
-    pub fn of_path(path: &str) -> Option<&'static Self> {
+    pub(crate) fn of_path(path: &str) -> Option<&'static Self> {
         let extension = extension(path)?;
         LANGUAGES.iter().find(|language| language.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension)))
     }
 
     /// The language with this [`Facts::language`].
-    pub fn of_code(code: u8) -> &'static Self {
+    pub(crate) fn of_code(code: u8) -> &'static Self {
         LANGUAGES.get(usize::from(code)).unwrap_or(&LANGUAGES[0])
     }
 
-    pub fn code_of(name: &str) -> u8 {
+    pub(crate) fn code_of(name: &str) -> u8 {
         LANGUAGES.iter().position(|language| language.name == name).unwrap_or_default() as u8
     }
 }
