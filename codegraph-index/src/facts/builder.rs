@@ -349,6 +349,9 @@ fn tables(facts: &Facts, shares_globals: bool, mut exports: Vec<Export>) -> (Vec
             }
             continue;
         }
+        if decl.is(Flags::PARTIAL) {
+            export(Shelf::Parts(facts.path_of(decl.parent)));
+        }
         if let Some(owner) = facts.last_name(decl.qualifier) {
             export(Shelf::OutOfLine(owner.hash));
             continue;

@@ -70,6 +70,8 @@ bitflags::bitflags! {
         const OVERRIDING = 1 << 19;
         /// An `extern "C"` function, which is linked by its bare name in whatever namespace it stands.
         const UNMANGLED = 1 << 18;
+        /// A type that other declarations with its qualified name add to.
+        const PARTIAL = 1 << 20;
     }
 }
 

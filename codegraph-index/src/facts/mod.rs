@@ -157,6 +157,16 @@ impl Facts {
         if opens { outer.child(self.name(decl.name)) } else { outer }
     }
 
+    /// Stands for the names of `scope` and of all that is around it.
+    pub fn path_of(&self, scope: DeclId) -> Space {
+        let decl = self.decl(scope);
+        match { decl.parent } < scope {
+            true if decl.is(Flags::TRANSPARENT) => self.path_of(decl.parent),
+            true => self.path_of(decl.parent).child(self.name(decl.name)),
+            false => Space::GLOBAL,
+        }
+    }
+
     pub fn exports(&self) -> impl ExactSizeIterator<Item = Export> {
         self.exports.iter()
     }

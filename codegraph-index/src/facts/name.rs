@@ -67,6 +67,8 @@ pub(crate) enum Shelf {
     Space(Space),
     /// Defined apart from the type or namespace with this name's hash, as in `void Type::name() {}`.
     OutOfLine(u64),
+    /// A part of a type, in the namespaces and types with this path.
+    Parts(Space),
     /// An interface, under one of the things that a type must have to satisfy it.
     Requiring,
     /// A method of any type.
@@ -82,6 +84,7 @@ impl Shelf {
         let shelf = match self {
             Self::Space(space) => space.0,
             Self::OutOfLine(owner) => mix(owner, 1),
+            Self::Parts(around) => mix(around.0, 2),
             Self::Methods => 2,
             Self::Macros => 3,
             Self::Expandable => 4,

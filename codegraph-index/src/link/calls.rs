@@ -226,7 +226,7 @@ impl<'a> Evaluator<'a> {
         let Some(class) = instance.class().filter(|&class| self.project.decl(class).kind().is_class()) else {
             return Call { is_unresolved: ty == Ty::Unknown, ..Call::giving(ty) };
         };
-        let own = self.project.members(class, Name::CONSTRUCTOR);
+        let own = self.members_of_parts(class, Name::CONSTRUCTOR);
         let constructors = match own.is_empty() && self.rules.has(Traits::INHERITED_CONSTRUCTORS) {
             true => self.member_of_class(instance, ty, Name::CONSTRUCTOR, Mode::Call),
             false => self.meaning(&own, instance, instance, Mode::Call),

@@ -167,6 +167,10 @@ impl<'a> Linker<'a, '_> {
         // A prototype's types are its definition's too, and are linked there.
         let source = match site.role {
             Role::Type => self.user(site.owner)?.key,
+            Role::Base if self.facts.decl(site.owner).is(Flags::PARTIAL) => {
+                let whole = self.ev.whole(self.file.decl(site.owner));
+                self.ev.project.node(whole)?
+            }
             // An implementation that is written apart from its type speaks for that type.
             Role::Base if self.node_of(site.owner).is_none() => {
                 let class = self.ev.home_of(self.file.decl(site.owner))?.class()?;

@@ -109,6 +109,7 @@ pub(crate) enum Topic {
     ModuleDeclarations,
     Implementations,
     ImplicitInterfaces,
+    Parts,
 }
 
 impl<'a> Evaluator<'a> {

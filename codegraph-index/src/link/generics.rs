@@ -60,6 +60,7 @@ impl<'a> Evaluator<'a> {
 
     /// An instance of `class` as its own members see it.
     pub fn own_type(&mut self, class: DeclRef) -> Ty<'a> {
+        let class = self.whole(class);
         let parameters: Types<'a> = self.generics(class).iter().map(|&parameter| Ty::Parameter(parameter)).collect();
         Ty::Instance(class, self.parts(&parameters))
     }

@@ -38,6 +38,7 @@ fn linearise<'a>(mut orders: Vec<&[Ty<'a>]>, merged: &mut Vec<Ty<'a>>) {
 
 impl<'a> Evaluator<'a> {
     pub fn lineage(&mut self, class: DeclRef) -> Lineage<'a> {
+        let class = self.whole(class);
         // While its bases are being looked up, a class has only its own members.
         let known = self.memoised(|memos| &mut memos.lineages, class, &[][..], |ev| ev.work_out_lineage(class));
         if known.is_empty() { self.arena.alloc([Ty::Instance(class, &[])]) } else { known }
@@ -85,8 +86,12 @@ impl<'a> Evaluator<'a> {
 
     /// The direct bases of a class, or the bounds of a type parameter.
     pub fn bases(&mut self, class: DeclRef) -> SmallVec<[Ty<'a>; 4]> {
-        let bases = self.project.decl(class).list;
-        self.items(class.file, bases).map(|base| self.denote(base).without_const()).collect()
+        let mut bases = SmallVec::new();
+        for part in self.parts_of(class) {
+            let written = self.project.decl(part).list;
+            bases.extend(self.items(part.file, written).map(|base| self.denote(base).without_const()));
+        }
+        bases
     }
 
     pub fn root_class(&mut self) -> Option<Ty<'a>> {

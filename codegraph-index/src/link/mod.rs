@@ -12,6 +12,7 @@ mod members;
 mod nodes;
 mod overloads;
 mod overrides;
+mod parts;
 mod policy;
 mod protocols;
 mod scopes;

@@ -77,7 +77,9 @@ pub(super) fn add_nodes(ev: &mut Evaluator<'_>, segment: &mut Segment) -> Vec<Op
         // What is defined apart from its class belongs to that class, and to the file that holds it.
         let written_apart =
             if facts.decl(decl.parent).is(Flags::NO_NODE) && !decl.is_out_of_line() { decl.parent } else { id };
-        let class = ev.home_of(file.decl(written_apart)).and_then(Ty::class).and_then(|class| ev.project.node(class));
+        let whole = Some(ev.whole(file.decl(decl.parent))).filter(|&whole| whole != file.decl(decl.parent));
+        let class = whole.or_else(|| ev.home_of(file.decl(written_apart))?.class());
+        let class = class.and_then(|class| ev.project.node(class));
         for container in around.into_iter().chain(class) {
             segment.add_edge(container, Relation::Defines, node.key, decl.name_line, Resolution::Exact);
         }
@@ -92,6 +94,7 @@ pub(super) fn outwards(facts: &Facts, start: DeclId) -> impl Iterator<Item = Dec
 
 fn label(ev: &mut Evaluator<'_>, at: DeclRef, decl: Decl) -> Option<Label> {
     if decl.is(Flags::NO_NODE)
+        || ev.whole(at) != at
         || decl.is(Flags::DECLARATION) && !ev.definitions(at).is_empty() && !ev.definitions(at).contains(&at)
     {
         return None;

@@ -96,7 +96,7 @@ impl<'a> Evaluator<'a> {
         let declared = if self.rules.has(Traits::EMBEDDING) { &[] } else { self.lineage(class) };
         for ancestor in declared.iter().skip(1).copied().chain(implicit) {
             let Some(base) = ancestor.class() else { continue };
-            for other in self.project.members(base, name) {
+            for other in self.members_of_parts(base, name) {
                 let other_row = self.project.decl(other);
                 let is_match = other_row.kind() == DeclKind::Function
                     && match self.rules.has(Traits::OVERRIDES_BY_NAME) {

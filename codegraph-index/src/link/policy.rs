@@ -58,6 +58,8 @@ bitflags::bitflags! {
         const FILE_MODULES = 1 << 16;
         /// A method overrides whatever has its name.
         const OVERRIDES_BY_NAME = 1 << 17;
+        /// A type may be declared in parts, each flagged as partial.
+        const PARTIAL_TYPES = 1 << 18;
     }
 }
 
@@ -154,7 +156,12 @@ pub(crate) trait Policy: Sync {
 
     /// What `class` itself has as `name`, without its bases.
     fn own_members(&self, ev: &mut Evaluator<'_>, class: DeclRef, name: Name<'_>) -> Decls {
-        ev.project.members(class, name)
+        ev.members_of_parts(class, name)
+    }
+
+    /// The declarations that make one type with the partial `class`, itself included. Each must give the same ones.
+    fn parts(&self, ev: &mut Evaluator<'_>, class: DeclRef) -> Decls {
+        ev.namesake_parts(class)
     }
 
     /// The interfaces that `class` satisfies without saying so.

@@ -107,7 +107,10 @@ impl<'a> Evaluator<'a> {
     pub fn class_of(&mut self, member: DeclRef) -> Option<DeclRef> {
         match self.home_of(member) {
             Some(home) => home.class(),
-            None => self.project.parent(member).filter(|&parent| self.project.decl(parent).kind().is_class()),
+            None => {
+                let parent = self.project.parent(member).filter(|&parent| self.project.decl(parent).kind().is_class());
+                parent.map(|part| self.whole(part))
+            }
         }
     }
 
@@ -115,7 +118,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn receiver_in(&mut self, scope: DeclRef) -> Ty<'a> {
         let decl = self.project.decl(scope);
         let ty = match (decl.kind().is_class(), self.rules.has(Traits::SELF_TYPES)) {
-            (true, true) => Ty::Parameter(scope),
+            (true, true) => Ty::Parameter(self.whole(scope)),
             (true, false) => self.own_type(scope),
             (false, _) => match self.home_of(scope) {
                 Some(home @ (Ty::Instance(..) | Ty::Library(..))) => home,
@@ -223,13 +226,15 @@ impl<'a> Evaluator<'a> {
             }
             DeclKind::Namespace => Ty::Namespace(self.project.facts(decl.file).space_of(decl.id)),
             DeclKind::TypeParameter => {
-                let argument = self.as_member_of(Ty::Parameter(decl), owner, receiver);
+                let parameter = self.parameter_of_whole(decl);
+                let argument = self.as_member_of(Ty::Parameter(parameter), owner, receiver);
                 self.type_value(argument)
             }
             DeclKind::Class | DeclKind::Interface | DeclKind::Struct | DeclKind::Enum => {
                 let Some(&class) = self.definitions(decl).first() else {
                     return Ty::Library(self.project.name(decl).hash, &[]).into();
                 };
+                let class = self.whole(class);
                 let inherited =
                     if row.is(Flags::STATIC) || !self.rules.has(Traits::INNER_CLASSES) { &[] } else { owner.parts() };
                 return Value { ty: self.type_value(Ty::Instance(class, inherited)), decl: Some(class) };
