@@ -193,7 +193,8 @@ impl Graph {
         })
     }
 
-    pub(crate) fn id_of(&self, key: NodeKey) -> SymbolId {
+    /// The id that the node with this key has, or would have.
+    pub fn id_of(&self, key: NodeKey) -> SymbolId {
         let plain = key.plain_id();
         let contested = self.layers().any(|layer| layer.collisions.matching(plain, |id| id).next().is_some());
         key.id(if contested { self.nodes_with_plain_id(plain).filter(|node| node.key() < key).count() } else { 0 })

@@ -37,6 +37,7 @@ pub use control::{Cancelled, Control, Phase, Progress};
 pub use error::Error;
 pub use git::{Authored, is_url};
 pub use history::{History, SWEEPING_FILES, TrackedFile};
+pub use link::{Arguments, Binding, Use, Verdict};
 pub use store::Origin;
 pub use user::{KnownProject, UserFolders, known_projects};
 pub use workspace::{GcOptions, GcReport, IndexOptions, IndexReport, StoredGraph, View, Workspace};

@@ -5,6 +5,7 @@ mod inputs;
 mod pipeline;
 mod reading;
 mod renames;
+mod rereading;
 mod tables;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use codegraph_core::Graph;
 pub use inputs::{Changes, FactCache, FactsKey, MAX_FILE_BYTES, Sources, Touched, content_hash, decode_text};
 use pipeline::Pipeline;
 use reading::Reader;
+pub use rereading::FileUses;
 use tables::Record;
 pub use tables::Tables;
 

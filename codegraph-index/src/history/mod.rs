@@ -6,6 +6,7 @@ mod summary;
 use std::{collections::BTreeMap, path::PathBuf};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use summary::Summary;
 pub use summary::{SWEEPING_FILES, TrackedFile};
 
@@ -18,6 +19,8 @@ use crate::{
 const NOTE: &str = "history.cgraph";
 /// How many commits one run of git reads. Runs go in parallel, and cancelling takes effect between them.
 const BATCH: usize = 2000;
+/// How many commits of other branches, or from before a rebase, the log may hold before they are dropped.
+const SPARE_COMMITS: usize = 20_000;
 
 /// What each commit changed, by its id. That never changes, so it outlasts a rebase or a switch of branch.
 type Log = BTreeMap<String, Vec<Touch>>;
@@ -53,6 +56,10 @@ impl History {
                 let touches = commits.iter().filter_map(|commit| Some(&log.get(commit)?[..]));
                 let summary =
                     Summary { tip: tip.into(), shallow, is_partial, ..Summary::of(repository.tree(tip)?, touches) };
+                if log.len() > commits.len() + SPARE_COMMITS {
+                    let wanted = FxHashSet::from_iter(&commits);
+                    log.retain(|commit, _| wanted.contains(commit));
+                }
                 store.write_note(NOTE, &summary, &log);
                 summary
             }

@@ -16,10 +16,15 @@ mod parts;
 mod policy;
 mod protocols;
 mod scopes;
+mod spelling;
 mod types;
+mod uses;
 
 pub(crate) use emit::link_file;
 pub(crate) use evaluator::{Evaluator, ExprRef, Mode, Topic, Value};
 pub(crate) use overloads::{Argument, Fit, Parameter};
 pub(crate) use policy::{Overloading, Policy, Rules, Traits};
+pub(crate) use spelling::blanket_imports;
 pub(crate) use types::{Callee, Module, Ty};
+pub(crate) use uses::UseReader;
+pub use uses::{Arguments, Binding, Use, Verdict};

@@ -7,6 +7,7 @@ mod open;
 mod refresh;
 mod reports;
 mod seed;
+mod uses;
 mod view;
 
 use std::{

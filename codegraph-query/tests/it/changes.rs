@@ -160,7 +160,7 @@ fn a_call_is_broken_only_if_nothing_takes_it_over() {
     replace(&fixture, "bill.py", "floor, spare", "floor");
     assert_eq!(broken(&fixture), ["bill.py:4 floor renamed"]);
     replace(&fixture, "bill.py", "floor(2)", "floor(3)");
-    assert_eq!(broken(&fixture), ["bill.py:4 floor renamed?"]);
+    assert_eq!(broken(&fixture), ["bill.py:4 floor renamed"]);
     replace(&fixture, "bill.py", "from tax import", "from math import");
     assert_eq!(broken(&fixture), [""; 0]);
 
@@ -191,6 +191,57 @@ fn a_call_is_broken_only_if_nothing_takes_it_over() {
 }
 
 #[test]
+fn imports_and_references_of_what_is_gone_are_broken_too() {
+    let fixture = repository(SHOP);
+    replace(&fixture, "tax.py", "def spare():\n    return 4\n", "");
+    fixture.write("new.py", "import tax\nfrom math import spare as kept\ntax.spare(), kept()\n");
+    assert_eq!(broken(&fixture), ["bill.py:2 spare removed", "new.py:3 spare removed"]);
+    fs::remove_file(fixture.project.root().join("new.py")).unwrap();
+    fs::remove_file(fixture.project.root().join("tax.py")).unwrap();
+    let calls =
+        ["bill.py:2 spare removed", "bill.py:4 floor removed", "bill.py:4 rate removed", "bill.py:6 old removed"];
+    assert_eq!(broken(&fixture), calls);
+
+    let fixture = repository(
+        "=== Box.java\nclass Box { int size; static class Lid {} void put(Box other) {} }\n\
+         === Use.java\nclass Use {\n int a(Box box) { return box.size; }\n Box.Lid lid;\n void b(Box box) { box.put(box); }\n}\n",
+    );
+    fixture.write("Box.java", "class Box { void put(String other) {} }\n");
+    assert_eq!(broken(&fixture), ["Use.java:2 size removed", "Use.java:3 Lid removed", "Use.java:4 put signature?"]);
+}
+
+#[test]
+fn arguments_are_counted_as_each_language_does() {
+    // `@` stands for the parameters. The first two lists take the call, and the third does not.
+    let cases = [
+        ("a.py", "class A:\n  def f(@): pass\nA().f(1, b=',')", ["self, a, b", "self, *a, **more", "self, a, c=1"]),
+        ("a.py", "class A:\n  def f(@): pass\nA.f(A(), 1)", ["self, a", "self, a, *, b=1", "self, *, a"]),
+        ("a.py", "class A:\n  def __init__(@): pass\nA(1)", ["self, a", "self, a, b=1", "self, a, b"]),
+        ("A.java", "class A {\n void f(@) {}\n void g() { f(1, 2); } }", ["int a, int b", "int... a", "int a"]),
+        ("a.c", "\nint f(@) { return 0; }\nint g() { return f(1, 2); }", ["int a, int b", "int a, ...", "void"]),
+        ("a.c", "\n#define F(@) 0\nint g() { return F(1, 2); }", ["a, b", "a, ...", "a"]),
+        (
+            "lib.rs",
+            "struct T;\nimpl T { fn f(@) {} }\nfn g() { T::f(&T, 1) }",
+            ["&self, a: u8", "t: &T, a: u8", "&self, a: u8, b: u8"],
+        ),
+        ("a.go", "package a\nfunc f(@) {}\nfunc g() { f(1, 2) }", ["a, b int", "a ...int", "a int"]),
+        ("a.ts", "\nfunction f(@) {}\nf(() => {})", ["a: () => void", "a: any, b?: number", "a: any, b: number"]),
+    ];
+    for (path, text, [first, fitting, unfit]) in cases {
+        let fixture = repository(&format!("=== {path}\n{}\n", text.replace('@', first)));
+        fixture.write(path, text.replace('@', fitting));
+        assert_eq!(broken(&fixture), [""; 0], "{text}");
+        fixture.write(path, text.replace('@', unfit));
+        let found = broken(&fixture);
+        assert!(
+            matches!(&found[..], [row] if row.starts_with(&format!("{path}:3 ")) && !row.ends_with('?')),
+            "{text}: {found:?}"
+        );
+    }
+}
+
+#[test]
 fn a_method_that_a_library_calls_is_reached_through_its_class() {
     let fixture = repository(
         "=== coder.py\nimport json\nclass Coder(json.JSONEncoder):\n    def __init__(self): pass\n    def default(self, o):\n        return 1\n\
@@ -199,6 +250,17 @@ fn a_method_that_a_library_calls_is_reached_through_its_class() {
     replace(&fixture, "coder.py", "return 1", "return 2");
     let tests = fixture.ask(Review::default()).tests.rows;
     assert_eq!(Vec::from_iter(tests.iter().map(|test| (&*test.file, test.inferred))), [("test_coder.py", true)]);
+}
+
+#[test]
+fn code_that_runs_on_import_reaches_the_tests_of_importers() {
+    let fixture = repository(SHOP);
+    let tests =
+        || Vec::from_iter(fixture.ask(Review::default()).tests.rows.into_iter().map(|it| (it.file, it.inferred)));
+    replace(&fixture, "tax.py", "def rate", "import sys\ndef rate");
+    assert_eq!(tests(), []);
+    replace(&fixture, "tax.py", "def rate", "sys.setrecursionlimit(9)\ndef rate");
+    assert_eq!(tests(), [("tests/test_bill.py".into(), true)]);
 }
 
 #[test]

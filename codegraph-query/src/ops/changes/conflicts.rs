@@ -2,18 +2,19 @@
 
 use std::fmt;
 
+use codegraph_index::Verdict;
+use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    broken::{BrokenCall, Texts, calls_at},
-    compare::{ChangeKind, Comparison},
+    broken::{Breach, BrokenCall, UNCHECKED, is_exact, rows, uses_in},
+    compare::{Change, ChangeKind, Comparison},
 };
 use crate::{
-    Answer, Error, Query, Resolution, Scope,
+    Answer, Error, Label, Query, Relation, Scope,
     answer::Paging,
-    graph::Direction,
-    select::owner,
+    graph::{Direction, Node},
     text::{counted, put},
 };
 
@@ -70,58 +71,68 @@ impl Query for Conflicts {
         let merge_base = scope.project.workspace.merge_base(&ours.view, &theirs.view)?;
         let base = scope.committed(&merge_base)?;
         let (to_ours, to_theirs) = (Comparison::new(&base, &ours)?, Comparison::new(&base, &theirs)?);
-        let mut rows = [clashes(&to_ours, &to_theirs), clashes(&to_theirs, &to_ours)].concat();
+        let found = clashes(&to_ours, &to_theirs).zip(clashes(&to_theirs, &to_ours));
+        let unchecked = Vec::from_iter(found.is_none().then(|| UNCHECKED.into()));
+        let mut rows = found.map(|(one, other)| [one, other].concat()).unwrap_or_default();
         rows.sort_by(|a, b| (&a.added_in, &a.call).cmp(&(&b.added_in, &b.call)));
-        let mut notices = [to_ours.notices, to_theirs.notices].concat();
+        let mut notices = [to_ours.notices, to_theirs.notices, unchecked].concat();
         notices.dedup();
         let about = Sides { ours: self.ours.clone(), theirs: self.theirs.clone(), merge_base };
         Ok(paging.answer(&ours, about, notices, &rows, Conflict::clone))
     }
 }
 
-/// The calls that `adding` makes anew of what `breaking` has changed.
-fn clashes<'g>(adding: &Comparison<'g>, breaking: &Comparison<'g>) -> Vec<Conflict> {
-    let (mut before, mut after, mut found) = (Texts::of(adding.old), Texts::of(adding.new), Vec::new());
-    for (change, old) in breaking.breaking() {
+/// The uses that `adding` makes anew of what `breaking` has changed; nothing if they cannot be checked.
+fn clashes<'g>(adding: &Comparison<'g>, breaking: &Comparison<'g>) -> Option<Vec<Conflict>> {
+    let kept = FxHashMap::from_iter(breaking.breaking().filter_map(|(change, old)| {
         // Both sides may have made the same change.
-        let Some(kept) = adding.heir(old).filter(|kept| (kept.id(), kept.signature()) == (old.id(), old.signature()))
-        else {
-            continue;
-        };
-        let earlier = calls_at(old, Direction::Incoming);
-        let earlier = Vec::from_iter(
-            earlier
-                .iter()
-                .map(|edge| (adding.heir(edge.source), before.line(edge.source.file(), edge.line).to_owned())),
-        );
-        for edge in calls_at(kept, Direction::Incoming).iter().filter(|edge| adding.paths.contains(edge.source.path()))
-        {
-            let text = after.line(edge.source.file(), edge.line).to_owned();
-            if earlier.contains(&(Some(edge.source), text.clone())) {
-                continue;
-            }
-            let new = change.node;
-            let is_certain = match change.kind {
-                ChangeKind::Signature if !after.is_refused(edge, new) || breaking.has_defaults_elsewhere(new) => {
-                    continue;
-                }
-                ChangeKind::Signature => !after.is_refused(edge, old),
-                ChangeKind::Moved if new.qualified_name() == old.qualified_name() => continue,
-                // It may still be exported from its old place, or inherited.
-                ChangeKind::Moved => false,
-                _ => {
-                    let overloads = breaking.new.graph().nodes_named(old.name()).into_iter();
-                    let mut overloads = overloads.filter(|&other| owner(other) == owner(old));
-                    old.overrides(Direction::Outgoing).is_empty()
-                        && overloads.all(|other| after.is_refused(edge, other))
-                }
-            };
-            let inferred = !is_certain || edge.resolution == Resolution::Inferred;
-            let call = BrokenCall::new(change, edge.source.path(), edge.line, &text, inferred);
-            found.push(Conflict { call, added_in: adding.new.branch().into() });
-        }
+        let kept = adding.heir(old).filter(|kept| (kept.id(), kept.signature()) == (old.id(), old.signature()))?;
+        Some((kept, change))
+    }));
+    if kept.is_empty() {
+        return Some(Vec::new());
     }
-    found
+    let (before, after) = (uses_in(adding.old, &adding.paths)?, uses_in(adding.new, &adding.paths)?);
+    let (mut old_lines, mut new_lines) = (adding.old.lines(), adding.new.lines());
+    let earlier =
+        FxHashSet::from_iter(before.values().flat_map(|file| &file.uses).map(|was| {
+            (adding.heir(was.user), was.spelling, old_lines.line(was.user.file(), was.line).trim().to_owned())
+        }));
+    let added = after.values().flat_map(|file| &file.uses).filter_map(|at| {
+        let change = *at.targets.iter().find_map(|target| kept.get(target))?;
+        let text = new_lines.line(at.user.file(), at.line).trim().to_owned();
+        (!earlier.contains(&(Some(at.user), at.spelling, text))).then(|| (at, change, successors(breaking, change)))
+    });
+    let added = Vec::from_iter(added);
+    let calls = added.iter().flat_map(|(at, _, left)| left.iter().filter_map(|&it| Some((it, at.arguments.as_ref()?))));
+    let workspace = &breaking.new.project.workspace;
+    let mut verdicts = workspace.verdicts(&breaking.new.view, &Vec::from_iter(calls))?.into_iter();
+
+    let breaches = added.iter().filter_map(|&(at, change, ref left)| {
+        let verdict = verdicts.by_ref().take(at.arguments.as_ref().map_or(0, |_| left.len())).min().unwrap_or_default();
+        let old = change.old?;
+        let is_certain = match change.kind {
+            _ if !left.is_empty() && verdict > at.verdict => verdict == Verdict::Refused,
+            // Another overload takes as many arguments, but their types cannot be checked across states.
+            ChangeKind::Removed if !left.is_empty() && at.relation == Relation::Calls => false,
+            _ if !left.is_empty() => return None,
+            // It may still be exported from its old place, or inherited.
+            ChangeKind::Moved => old.label() == Label::File,
+            _ => old.overrides(Direction::Outgoing).is_empty() && !old.overrides_library(),
+        };
+        Some(Breach { at, change, inferred: !is_certain || !is_exact(at) })
+    });
+    let rows = rows(adding.new, breaches.collect());
+    Some(rows.into_iter().map(|call| Conflict { call, added_in: adding.new.branch().into() }).collect())
+}
+
+/// What has the qualified name of the changed symbol after `change`.
+fn successors<'g>(breaking: &Comparison<'g>, change: &Change<'g>) -> Vec<Node<'g>> {
+    let old = change.old.unwrap_or(change.node);
+    let mut namesakes = breaking.new.graph().nodes_named(old.name());
+    let is_near = |it: &Node<'_>| it.path() == old.path() || Some(*it) == change.current();
+    namesakes.retain(|it| it.qualified_name() == old.qualified_name() && is_near(it));
+    namesakes
 }
 
 impl fmt::Display for Answer<Conflict, Sides> {

@@ -1,6 +1,5 @@
 //! Questions about two or three states of a project: what differs, what that breaks, and what clashes.
 
-mod arguments;
 mod broken;
 mod compare;
 mod conflicts;

@@ -8,13 +8,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     BrokenCall, ChangeKind, Changed, TestFile,
-    compare::{Change, Comparison},
+    broken::{UNCHECKED, uses_in},
+    compare::Comparison,
     runners,
     tests_reached::tests_reaching,
 };
 use crate::{
-    Error, Label, Origin, Owner, Query, Scope, Symbol,
+    Error, Label, Origin, Owner, Query, Relation, Scope, Symbol,
     answer::Paging,
+    graph::Node,
     ops::{history::authors, impact::dependents, unresolved},
     text::counted,
 };
@@ -136,7 +138,10 @@ impl Query for Review {
         let old = scope.committed(&base)?;
         let comparison = Comparison::new(&old, scope)?;
         let (changes, mut notices) = (&comparison.changes, comparison.notices.clone());
-        let broken = comparison.broken_calls();
+        let broken = comparison.broken_calls().unwrap_or_else(|| {
+            notices.push(UNCHECKED.into());
+            Vec::new()
+        });
         let unsure = unresolved::maybe_to(scope, &Vec::from_iter(comparison.breaking().map(|(_, old)| old)));
         let is_listed = |path: &str, line| broken.iter().any(|call| call.line == line && call.file == path);
         let unsure = unsure.iter().filter(|call| !is_listed(call.caller.path(), call.line)).count();
@@ -161,17 +166,9 @@ impl Query for Review {
             dependents(scope, &starts, IMPACT_DEPTH, &mut notices)?.iter().map(|&(depth, step)| (depth, step.to)),
         );
         impacted.retain(|(_, node)| !node.is_test());
-        let (tests, tested) = tests_reaching(scope, &starts)?;
+        let (tests, tested) = tests_reaching(scope, &starts, &edited_scripts(&comparison))?;
         let untested =
             Vec::from_iter(edited.iter().filter(|node| node.label().is_function() && !tested.contains(node)));
-        let is_top_level = |change: &&Change<'_>| change.kind == ChangeKind::Body && change.node.label() == Label::File;
-        let top_level = changes.iter().filter(is_top_level).filter(|change| !change.node.is_test()).count();
-        if top_level > 0 {
-            notices.push(format!(
-                "Not followed to importers: edits outside any symbol, in {}",
-                counted(top_level, "file")
-            ));
-        }
 
         let (mut missing, mut reviewers, mut codeowners) = (Vec::new(), Vec::new(), Vec::new());
         if let Some((history, commit)) = scope.history(&mut notices)?.zip(old.view.commit()) {
@@ -209,6 +206,19 @@ impl Query for Review {
             notices,
         })
     }
+}
+
+/// The files that were edited outside any symbol, and that run code there when they are imported.
+fn edited_scripts<'g>(comparison: &Comparison<'g>) -> Vec<Node<'g>> {
+    let edited = comparison.changes.iter().filter(|it| it.kind == ChangeKind::Body && it.node.label() == Label::File);
+    let mut files = Vec::from_iter(edited.map(|change| change.node));
+    let paths = files.iter().map(|file| file.path()).collect();
+    let sides = [comparison.old, comparison.new].map(|scope| uses_in(scope, &paths));
+    files.retain(|file| {
+        let mut uses = sides.iter().flatten().filter_map(|side| side.get(file.path())).flat_map(|it| &it.uses);
+        uses.any(|at| at.user.label() == Label::File && at.relation != Relation::Imports)
+    });
+    files
 }
 
 fn missing_partners(scope: &Scope, history: &History, touched: &BTreeSet<&str>) -> Vec<MissingCoChange> {

@@ -37,7 +37,8 @@ pub(super) fn commands(scope: &Scope, files: &[&str]) -> Vec<String> {
         .into_iter()
         .map(|path| format!("./{}", path.rsplit_once('/').map_or("", |split| split.0)));
     add(says("go.mod", ""), "go test ./...", "go test ", " ", packages.collect());
-    let classes = BTreeSet::from_iter(ending(&[".java"]).into_iter().map(stem).filter(|class| class.contains("Test")));
+    let classes =
+        BTreeSet::from_iter(ending(&[".java", ".kt"]).into_iter().map(stem).filter(|class| class.contains("Test")));
     add(says("pom.xml", ""), "mvn test", "mvn test -Dtest=", ",", classes.clone());
     add(
         says("build.gradle", "") || says("build.gradle.kts", ""),
@@ -45,6 +46,13 @@ pub(super) fn commands(scope: &Scope, files: &[&str]) -> Vec<String> {
         "gradle test --tests ",
         " --tests ",
         classes,
+    );
+    add(
+        says(".rspec", ""),
+        "bundle exec rspec",
+        "bundle exec rspec ",
+        " ",
+        ending(&["_spec.rb"]).into_iter().map(as_argument).collect(),
     );
     let scripts =
         BTreeSet::from_iter(ending(&[".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx"]).into_iter().map(as_argument));

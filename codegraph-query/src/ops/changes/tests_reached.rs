@@ -27,16 +27,23 @@ pub struct TestFile {
     pub functions: usize,
 }
 
-/// The test files that reach any of `starts`, nearest first, and the nodes on the ways from them.
+/// The test files that reach any of `starts` or `possible_starts`, nearest first, and the nodes on the ways from them.
 pub(super) fn tests_reaching<'g>(
     scope: &'g Scope,
     starts: &[Node<'g>],
+    possible_starts: &[Node<'g>],
 ) -> Result<(Vec<TestFile>, FxHashSet<Node<'g>>), Error> {
     let mut reached = FxHashMap::from_iter(starts.iter().map(|&start| (start, (false, 0))));
     let (mut uses, mut queue) = (FxHashMap::<Node<'g>, Vec<Node<'g>>>::default(), starts.to_vec());
     // The graph's own edges come first, so that only what they do not reach counts as inferred.
     for guessing in [false, true] {
         let (known, mut next) = (queue.len(), 0);
+        for &start in possible_starts.iter().filter(|_| guessing) {
+            reached.entry(start).or_insert_with(|| {
+                queue.push(start);
+                (true, 0)
+            });
+        }
         while let Some(&node) = queue.get(next) {
             scope.control().check()?;
             let mut users = if guessing { possible_users(scope, node) } else { Vec::new() };
@@ -78,7 +85,8 @@ fn possible_users<'g>(scope: &'g Scope, node: Node<'g>) -> Vec<Node<'g>> {
     let mut users = Vec::from_iter(unresolved::maybe_to(scope, &[node]).into_iter().map(|call| call.caller));
     let is_nested = |parent: &Node<'_>| parent.label().is_function();
     // Where nothing need declare what a method implements, a library that is given the object may call it.
-    let is_duck_typed = matches!(family(node), "python" | "javascript" | "go") && node.label() == Label::Method;
+    let is_duck_typed =
+        matches!(family(node), "python" | "javascript" | "go" | "ruby") && node.label() == Label::Method;
     let is_hook = is_called_implicitly(node) || node.is_decorated() || is_duck_typed && node.is_public();
     if node.label().is_type() {
         users.extend(node.members().into_iter().filter(|member| member.label() == Label::Constructor));

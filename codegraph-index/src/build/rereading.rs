@@ -1,0 +1,69 @@
+//! Evaluates files of a finished snapshot again, for what its graph does not keep.
+
+use bumpalo::Bump;
+use codegraph_core::{File, Node};
+use rayon::prelude::*;
+
+use super::{FactCache, STACK_BYTES, Snapshot, tables::Record};
+use crate::{
+    Arguments, Use, Verdict,
+    languages::{Family, Language},
+    link::{UseReader, blanket_imports},
+    project::{Lookups, Project, SourceFile},
+};
+
+/// What one file uses.
+#[derive(Debug, Default)]
+pub struct FileUses<'g> {
+    /// Its imports, then its calls and references.
+    pub uses: Vec<Use<'g>>,
+    /// Stands for each import that brings in names without listing them.
+    pub blanket_imports: Vec<u64>,
+}
+
+impl Snapshot {
+    /// The uses in each of `files`, unless `cache` has lost facts.
+    pub(crate) fn uses<'g>(&'g self, cache: &dyn FactCache, files: &[File<'g>]) -> Option<Vec<FileUses<'g>>> {
+        self.reread(
+            cache,
+            files,
+            |file| file.path(),
+            |_, reader, blanket_imports| FileUses { uses: reader.uses(), blanket_imports },
+        )
+    }
+
+    /// Whether each function takes the arguments beside it, unless `cache` has lost facts.
+    pub(crate) fn verdicts<'g>(
+        &'g self,
+        cache: &dyn FactCache,
+        calls: &[(Node<'g>, &Arguments)],
+    ) -> Option<Vec<Verdict>> {
+        self.reread(cache, calls, |call| call.0.path(), |call, reader, _| reader.verdict_of(call.0, call.1))
+    }
+
+    fn reread<'g, Item: Sync, T: Default + Send>(
+        &'g self,
+        cache: &dyn FactCache,
+        items: &[Item],
+        path_of: impl Fn(&Item) -> &str + Sync,
+        read: impl Fn(&Item, UseReader<'_, 'g>, Vec<u64>) -> T + Sync,
+    ) -> Option<Vec<T>> {
+        if items.is_empty() {
+            return Some(Vec::new());
+        }
+        let records = self.records().map(|(record, _)| record).filter(Record::has_facts);
+        let files = records.filter_map(|it| Some(SourceFile::new(it.path, Family::of_path(it.path)?, it.facts, None)));
+        let stored = self.base_tables.records().filter(Record::has_facts).map(|record| (record.path, record.facts));
+        let project = Project::new(files.collect(), cache, &self.base_tables.exports, stored);
+        let read_one = |item| {
+            let file = project.find(path_of(item))?;
+            let (facts, arena) = (project.facts(file), Bump::new());
+            let policy = Language::of_code(facts.language).family.front_end()?.policy;
+            let reader = UseReader::new(Lookups::new(&project, file), &self.graph, policy, &arena);
+            Some(read(item, reader, blanket_imports(facts)))
+        };
+        let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().ok()?;
+        let all = threads.install(|| items.par_iter().map(|item| read_one(item).unwrap_or_default()).collect());
+        (!project.has_lost_facts()).then_some(all)
+    }
+}
