@@ -10,6 +10,7 @@
         feature = "lang-go",
         feature = "lang-java",
         feature = "lang-python",
+        feature = "lang-ruby",
         feature = "lang-rust",
         feature = "lang-typescript"
     )),

@@ -9,6 +9,8 @@ mod go;
 mod java;
 #[cfg(feature = "lang-python")]
 mod python;
+#[cfg(feature = "lang-ruby")]
+mod ruby;
 #[cfg(feature = "lang-rust")]
 mod rust;
 #[cfg(feature = "lang-typescript")]
@@ -33,12 +35,14 @@ pub(crate) enum Family {
     Go,
     Java,
     Python,
+    Ruby,
     Rust,
     /// JavaScript and TypeScript.
     Script,
 }
 
-const FAMILIES: [Family; 6] = [Family::C, Family::Go, Family::Java, Family::Python, Family::Rust, Family::Script];
+const FAMILIES: [Family; 7] =
+    [Family::C, Family::Go, Family::Java, Family::Python, Family::Ruby, Family::Rust, Family::Script];
 
 /// A language, and how its files are known.
 #[derive(Debug)]
@@ -92,6 +96,8 @@ const LANGUAGES: &[Language] = &[
     language!("go", "lang-go", Go, extensions: ["go"]),
     language!("java", "lang-java", Java, extensions: ["java"]),
     language!("python", "lang-python", Python, extensions: ["py", "pyi", "pyw"], interpreters: ["python", "pypy"]),
+    language!("ruby", "lang-ruby", Ruby, extensions: ["rb", "rake", "gemspec", "ru"],
+        file_names: ["Rakefile", "Gemfile", "Guardfile", "Podfile", "Vagrantfile"], interpreters: ["ruby", "jruby"]),
     language!("rust", "lang-rust", Rust, extensions: ["rs"]),
     language!("javascript", "lang-typescript", Script, extensions: ["js", "jsx", "mjs", "cjs"], interpreters: ["node"]),
     language!("typescript", "lang-typescript", Script,
@@ -150,6 +156,8 @@ impl Family {
             Self::Java => Some(&java::FRONT_END),
             #[cfg(feature = "lang-python")]
             Self::Python => Some(&python::FRONT_END),
+            #[cfg(feature = "lang-ruby")]
+            Self::Ruby => Some(&ruby::FRONT_END),
             #[cfg(feature = "lang-rust")]
             Self::Rust => Some(&rust::FRONT_END),
             #[cfg(feature = "lang-typescript")]

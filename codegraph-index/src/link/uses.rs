@@ -173,7 +173,7 @@ impl<'a, 'g> UseReader<'a, 'g> {
 
     fn is_found(&mut self, at: ExprRef, mode: Mode) -> bool {
         let value = self.ev.eval(at, mode);
-        value.decl.is_some() || !matches!(value.ty, Ty::Unknown | Ty::Library(..))
+        value.decl.is_some() || !matches!(value.ty, Ty::Unknown | Ty::NULL | Ty::Library(..) | Ty::Signature(_))
     }
 
     fn binding(&mut self, at: ExprRef, mode: Mode, links_left: usize) -> Binding {

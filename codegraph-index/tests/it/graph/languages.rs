@@ -28,6 +28,7 @@ projects! {
     "lang-go": go_packages, go_types;
     "lang-java": java_imports, java_overloads, java_generics, java_classes;
     "lang-python": python_imports, python_exports, python_mixins, python_classes, python_flow;
+    "lang-ruby": ruby_constants, ruby_methods, ruby_flow;
     "lang-rust": rust_modules, rust_traits, rust_flow;
     "lang-typescript": ts_modules, ts_classes, ts_syntax, ts_unions, js_commonjs;
 }

@@ -14,6 +14,7 @@ use super::{
 use crate::{
     Answer, Error, Label, Query, Relation, Scope,
     answer::Paging,
+    conventions::family,
     graph::{Direction, Node},
     text::{counted, put},
 };
@@ -118,6 +119,8 @@ fn clashes<'g>(adding: &Comparison<'g>, breaking: &Comparison<'g>) -> Option<Vec
             _ if !left.is_empty() => return None,
             // It may still be exported from its old place, or inherited.
             ChangeKind::Moved => old.label() == Label::File,
+            // A twin for another platform may take the call over.
+            _ if family(old) == "c" && old.is_public() && twins(breaking, old).next().is_some() => return None,
             _ => old.overrides(Direction::Outgoing).is_empty() && !old.overrides_library(),
         };
         Some(Breach { at, change, inferred: !is_certain || !is_exact(at) })
@@ -126,13 +129,20 @@ fn clashes<'g>(adding: &Comparison<'g>, breaking: &Comparison<'g>) -> Option<Vec
     Some(rows.into_iter().map(|call| Conflict { call, added_in: adding.new.branch().into() }).collect())
 }
 
-/// What has the qualified name of the changed symbol after `change`.
+/// What has the qualified name of `old` in the new state.
+fn twins<'g>(breaking: &Comparison<'g>, old: Node<'g>) -> impl Iterator<Item = Node<'g>> {
+    breaking
+        .new
+        .graph()
+        .nodes_named(old.name())
+        .into_iter()
+        .filter(move |it| it.qualified_name() == old.qualified_name())
+}
+
+/// What stands in the place of the changed symbol after `change`.
 fn successors<'g>(breaking: &Comparison<'g>, change: &Change<'g>) -> Vec<Node<'g>> {
     let old = change.old.unwrap_or(change.node);
-    let mut namesakes = breaking.new.graph().nodes_named(old.name());
-    let is_near = |it: &Node<'_>| it.path() == old.path() || Some(*it) == change.current();
-    namesakes.retain(|it| it.qualified_name() == old.qualified_name() && is_near(it));
-    namesakes
+    twins(breaking, old).filter(|it| it.path() == old.path() || Some(*it) == change.current()).collect()
 }
 
 impl fmt::Display for Answer<Conflict, Sides> {
