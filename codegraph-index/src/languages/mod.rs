@@ -89,6 +89,7 @@ pub(crate) struct Manifest {
 /// The file in which a build system lists each C or C++ source file with its flags.
 pub(crate) const COMPILATION_DATABASE: &str = "compile_commands.json";
 
+#[allow(clippy::needless_update, reason = "a row need not give every list")]
 const LANGUAGES: &[Language] = &[
     language!("c", "lang-c", C, extensions: ["c", "h"]),
     language!("cpp", "lang-cpp", C,

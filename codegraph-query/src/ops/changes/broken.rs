@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::compare::{Change, ChangeKind, Comparison};
 use crate::{
-    Label, Relation, Resolution, Scope,
+    Error, Label, Origin, Relation, Resolution, Scope,
     conventions::family,
     graph::{Coverage, Direction, Node},
     ops::links::called_name,
@@ -17,9 +17,16 @@ use crate::{
     text::{by_name, excerpt, optional},
 };
 
-/// Said when [`uses_in`] gives nothing.
-pub(super) const UNCHECKED: &str =
-    "Calls were not checked: a side was stored by another version, or its facts are gone";
+/// The notice for a comparison with `sides` for which [`uses_in`] gives nothing. Without a label that is an error, so
+/// that no gate passes unchecked.
+pub(super) fn unchecked(sides: [&Scope; 2]) -> Result<String, Error> {
+    match sides.iter().any(|side| side.view.origin() == Origin::Label) {
+        true => Ok("Calls were not checked: the label has no facts, as when another version stored it".into()),
+        false => {
+            Err(Error::Invalid("the index has lost facts; `cgraph index --full` restores those of a branch".into()))
+        }
+    }
+}
 
 /// A call whose target is gone or no longer takes its arguments, or another use of something that is gone.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

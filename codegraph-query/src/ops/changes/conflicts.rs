@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    broken::{Breach, BrokenCall, UNCHECKED, is_exact, rows, uses_in},
+    broken::{Breach, BrokenCall, is_exact, rows, unchecked, uses_in},
     compare::{Change, ChangeKind, Comparison},
 };
 use crate::{
@@ -73,7 +73,7 @@ impl Query for Conflicts {
         let base = scope.committed(&merge_base)?;
         let (to_ours, to_theirs) = (Comparison::new(&base, &ours)?, Comparison::new(&base, &theirs)?);
         let found = clashes(&to_ours, &to_theirs).zip(clashes(&to_theirs, &to_ours));
-        let unchecked = Vec::from_iter(found.is_none().then(|| UNCHECKED.into()));
+        let unchecked = Vec::from_iter(found.is_none().then(|| unchecked([&ours, &theirs])).transpose()?);
         let mut rows = found.map(|(one, other)| [one, other].concat()).unwrap_or_default();
         rows.sort_by(|a, b| (&a.added_in, &a.call).cmp(&(&b.added_in, &b.call)));
         let mut notices = [to_ours.notices, to_theirs.notices, unchecked].concat();

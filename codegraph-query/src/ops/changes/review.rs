@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     BrokenCall, ChangeKind, Changed, TestFile,
-    broken::{UNCHECKED, uses_in},
+    broken::{unchecked, uses_in},
     compare::Comparison,
     runners,
     tests_reached::tests_reaching,
@@ -138,10 +138,9 @@ impl Query for Review {
         let old = scope.committed(&base)?;
         let comparison = Comparison::new(&old, scope)?;
         let (changes, mut notices) = (&comparison.changes, comparison.notices.clone());
-        let broken = comparison.broken_calls().unwrap_or_else(|| {
-            notices.push(UNCHECKED.into());
-            Vec::new()
-        });
+        let broken = comparison.broken_calls();
+        notices.extend(broken.is_none().then(|| unchecked([&old, scope])).transpose()?);
+        let broken = broken.unwrap_or_default();
         let unsure = unresolved::maybe_to(scope, &Vec::from_iter(comparison.breaking().map(|(_, old)| old)));
         let is_listed = |path: &str, line| broken.iter().any(|call| call.line == line && call.file == path);
         let unsure = unsure.iter().filter(|call| !is_listed(call.caller.path(), call.line)).count();
