@@ -175,8 +175,8 @@ impl<'t> Extractor<'t> {
         ]);
         match side {
             Some(side) => self.file(side, Name::new(name), method),
-            // It is a namesake that a guess must reckon with.
-            None => self.facts.export(Shelf::Methods, Name::new(name), method),
+            // Counted twice, it keeps a namesake from being guessed, and is never the one method of its name.
+            None => (0..2).for_each(|_| self.facts.export(Shelf::Methods, Name::new(name), method)),
         }
         if is_constructor {
             self.file(Side::Instance, Name::CONSTRUCTOR, method);

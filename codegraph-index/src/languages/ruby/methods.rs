@@ -11,7 +11,7 @@ use crate::{
 };
 
 const NEW: Name<'static> = Name::constant("new");
-const MODULE: Name<'static> = Name::constant("Module");
+const ANCESTORS_OF_CLASSES: [Name<'static>; 3] = [Name::constant("Class"), Name::constant("Module"), OBJECT];
 /// By convention, whatever includes a module is extended by its module of this name.
 const CLASS_METHODS: Name<'static> = Name::constant("ClassMethods");
 
@@ -105,7 +105,8 @@ impl<'a> Message<'a> {
             return Some(extended.receiver.into());
         }
         found.or_else(|| {
-            let of_any_class = [MODULE, OBJECT].into_iter().map(|owner| declared(ev, Side::Instance, owner, self.name));
+            let of_any_class =
+                ANCESTORS_OF_CLASSES.into_iter().map(|owner| declared(ev, Side::Instance, owner, self.name));
             let decls = of_any_class.into_iter().find(|decls| !decls.is_empty())?;
             ev.meaning(&decls, Ty::Unknown, extended.receiver, self.mode)
         })
