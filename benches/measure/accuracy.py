@@ -5,6 +5,7 @@
     accuracy.py NAME --show 40         also list a sample of the wrong and the missed edges
     accuracy.py NAME --at-least 95 85  hold it to this precision and recall, not to targets.json
     accuracy.py NAME --only inferred   score only the edges with this `resolution`
+    accuracy.py NAME --lsp [TABLE]     score the graph after `index --lsp`, with TABLE as its lsp.toml
     accuracy.py NAME --edges FILE      score another tool's edges, tab-separated:
                                        path, line, callee path, callee first line, last line, name
 
@@ -17,6 +18,7 @@ Exits 1 when a corpus is below its entry in targets.json.
 import argparse
 import gzip
 import json
+import os
 import random
 import re
 import sys
@@ -134,8 +136,8 @@ def score(truth: Truth, calls: Iterable[Call]) -> tuple[int, list[str], list[str
     return len(right), list(wrong.values()), missed, len(unjudged - wrong.keys())
 
 
-def calls_from_cgraph(name: str, only: str | None) -> Iterable[Call]:
-    nodes, edges = graph.graph_of(corpus.ensure(name))
+def calls_from_cgraph(name: str, only: str | None, servers: Path | None) -> Iterable[Call]:
+    nodes, edges = graph.graph_of(corpus.ensure(name), servers.read_text() if servers else None)
     for edge in edges:
         if edge["relation"] == "CALLS" and only in (None, edge["properties"].get("resolution")):
             source, target = nodes[edge["src_node"]], nodes[edge["dest_node"]]
@@ -160,7 +162,8 @@ def main() -> int:
     parser.add_argument("--edges", type=Path)
     parser.add_argument("--show", type=int, default=0)
     parser.add_argument("--at-least", type=float, nargs=2)
-    parser.add_argument("--only", choices=["exact", "inferred"])
+    parser.add_argument("--only", choices=["exact", "inferred", "lsp"])
+    parser.add_argument("--lsp", type=Path, nargs="?", const=Path(os.devnull))
     args = parser.parse_args()
     known = corpus.with_truth()
     if unknown := [name for name in args.names if name not in known]:
@@ -170,7 +173,7 @@ def main() -> int:
     targets = json.loads((corpus.HERE / "targets.json").read_text())
     summary, met = [], True
     for name in args.names or known:
-        calls = calls_from_file(args.edges) if args.edges else calls_from_cgraph(name, args.only)
+        calls = calls_from_file(args.edges) if args.edges else calls_from_cgraph(name, args.only, args.lsp)
         right, wrong, missed, unjudged = score(Truth(corpus.TRUTH / name), calls)
         for label, sites in (("wrong ", wrong), ("missed", missed)):
             for site in sorted(random.Random(0).sample(sites, min(args.show, len(sites)))):

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
@@ -39,8 +40,11 @@ def export(folder: Path, env: dict[str, str] | None = None) -> tuple[dict[int, J
     return nodes, [row for row in rows if "relation" in row]
 
 
-def graph_of(sources: Path) -> tuple[dict[int, Json], list[Json]]:
-    """The graph of a private copy, so that `sources` stays as it is."""
+def graph_of(sources: Path, servers: str | None = None) -> tuple[dict[int, Json], list[Json]]:
+    """The graph of a private copy, so that `sources` stays as it is.
+
+    `servers` is the text of an lsp.toml, which may be empty. With it, language servers are asked too.
+    """
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch) / sources.name
         shutil.copytree(sources, copy, symlinks=True)
@@ -49,4 +53,11 @@ def graph_of(sources: Path) -> tuple[dict[int, Json], list[Json]]:
                 path.chmod(path.stat().st_mode | 0o200)
         env = os.environ | private_home(Path(scratch) / "home")
         cgraph(copy, "index", ".", env=env)
+        if servers is not None:
+            config = Path(env["XDG_CONFIG_HOME"]) / "cgraph"
+            config.mkdir(parents=True)
+            (config / "lsp.toml").write_text(servers)
+            start = time.monotonic()
+            report = json.loads(cgraph(copy, "index", ".", "--lsp", "--json", env=env))["lsp"]
+            print(f"  {time.monotonic() - start:.1f} s: {json.dumps(report)}")
         return export(copy, env)

@@ -49,12 +49,15 @@ pub enum Command {
         /// What to index [default: the project]
         #[arg(value_name = "PATH|URL")]
         place: Option<String>,
-        /// Parse every file again
+        /// Parse every file again, and drop what language servers answered
         #[arg(long)]
         full: bool,
         /// Leave out what matches, in gitignore syntax; stays until other patterns are given
         #[arg(long, value_name = "GLOB")]
         ignore: Option<Vec<String>>,
+        /// Ask installed language servers about unresolved and inferred calls; they may run the project's build scripts
+        #[arg(long)]
+        lsp: bool,
     },
     /// Show a graph's size and languages, and the files that it lacks
     #[command(after_help = examples!("info --branch v2.0"))]

@@ -66,9 +66,14 @@ struct Context {
 impl Context {
     fn execute(&self, command: Command) -> Result<(), Error> {
         match command {
-            Command::Index { place, full, ignore } => {
-                let request =
-                    IndexRepo { path_or_url: place, branch: self.branch.clone(), incremental: Some(!full), ignore };
+            Command::Index { place, full, ignore, lsp } => {
+                let request = IndexRepo {
+                    path_or_url: place,
+                    branch: self.branch.clone(),
+                    incremental: Some(!full),
+                    ignore,
+                    lsp,
+                };
                 self.print(&request.run(&self.projects(), &self.bar.control())?)
             }
             Command::Info => self.answer(Info),

@@ -44,6 +44,7 @@ impl Bar {
             Phase::Discover => "Listing",
             Phase::Extract => "Parsing",
             Phase::Link => "Linking",
+            Phase::Ask => "Asking",
             Phase::Store => "Writing",
         });
         // A phase that counts nothing leaves the bar where it was.

@@ -171,7 +171,7 @@ fn concatenate(segments: Vec<Segment>, edges_by_file: Vec<Edges>, first_node: u3
 }
 
 /// Groups the edges by `end`, with a counting sort.
-fn adjacency(layer: &Layer, end: impl Fn(EdgeRow) -> u32) -> Adjacency {
+pub(crate) fn adjacency(layer: &Layer, end: impl Fn(EdgeRow) -> u32) -> Adjacency {
     let mut foreign: Vec<u32> = layer.edges.iter().map(&end).filter(|&node| node < layer.first_node).collect();
     foreign.sort_unstable();
     foreign.dedup();

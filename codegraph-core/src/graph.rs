@@ -1,11 +1,11 @@
 //! One view of a base layer and its delta. Nothing outside this crate sees the split when it reads.
 
-use std::{iter, ptr};
+use std::{iter, ptr, sync::Arc};
 
 use rustc_hash::FxHashSet;
 
 use crate::{
-    Direction, Edge, File, Node, NodeIndex, NodeKey, SymbolId, UnresolvedCall,
+    Amendments, Direction, Edge, File, Node, NodeIndex, NodeKey, Relation, Resolution, SymbolId, UnresolvedCall,
     id::{edge_id, name_hash},
     layer::{Layer, compare_names},
 };
@@ -15,13 +15,24 @@ use crate::{
 pub struct Graph {
     pub(crate) base: Layer,
     pub(crate) delta: Layer,
+    pub(crate) amendments: Option<Arc<Amendments>>,
 }
 
 impl Graph {
     /// Joins a base with the delta that was made for it, or with `Layer::default()`.
     pub fn new(base: Layer, mut delta: Layer) -> Self {
         delta.first_node = base.nodes.len() as u32;
-        Self { base, delta }
+        Self { base, delta, amendments: None }
+    }
+
+    /// This graph as the `amendments` that were made for it leave it. An update starts from the graph without them.
+    pub fn amended(&self, amendments: Amendments) -> Self {
+        Self { amendments: Some(amendments.into()), ..self.clone() }
+    }
+
+    /// What is laid over the base and the delta.
+    pub fn amendments(&self) -> Option<&Amendments> {
+        self.amendments.as_deref()
     }
 
     /// The layer that is rewritten rarely.
@@ -82,7 +93,8 @@ impl Graph {
             .collect();
         let out = Direction::Outgoing;
         let repeats: usize = shared.iter().map(|node| node.edges_unordered(out).count() - node.edges(out).len()).sum();
-        (self.base.edges.len() + self.delta.edges.len()).saturating_sub(hidden + repeats)
+        let (added, withdrawn) = self.amendments().map_or((0, 0), |it| (it.added(), it.withdrawn()));
+        (self.base.edges.len() + self.delta.edges.len() + added).saturating_sub(hidden + repeats + withdrawn)
     }
 
     /// A number above every [`NodeIndex`] of this graph.
@@ -131,8 +143,9 @@ impl Graph {
             let row = |position: u32| layer.unresolved.at(position as usize);
             for call in layer.unresolved_by_name.matching(name_hash(name), |position| row(position).name_hash) {
                 let position = layer.files.partition_point(0..layer.files.len(), |file| file.unresolved.end <= call);
-                if self.shows_file(layer, position as u32) {
-                    calls.push(File { graph: self, layer, position: position as u32 }.unresolved_call(row(call)));
+                let file = File { graph: self, layer, position: position as u32 };
+                if self.shows_file(layer, file.position) && !file.is_settled(row(call)) {
+                    calls.push(file.unresolved_call(row(call)));
                 }
             }
         }
@@ -203,7 +216,8 @@ impl Graph {
     pub(crate) fn edges_at(&self, node: u32, direction: Direction) -> impl Iterator<Item = Edge<'_>> {
         // The base knows a replaced node by the index that it had there.
         let in_base = self.delta.predecessors.matching(node, |[new, _]| new).next().map_or(node, |[_, old]| old);
-        [(&self.base, in_base), (&self.delta, node)].into_iter().flat_map(move |(layer, node)| {
+        let added = self.amendments().map(|amendments| (&amendments.added, node));
+        [(&self.base, in_base), (&self.delta, node)].into_iter().chain(added).flat_map(move |(layer, node)| {
             let adjacency = if direction == Direction::Outgoing { &layer.outgoing } else { &layer.incoming };
             layer.edges_at(adjacency, node).filter_map(move |edge| self.edge_in(layer, edge))
         })
@@ -220,14 +234,16 @@ impl Graph {
                 return None;
             }
         }
-        Some(Edge {
+        let edge = Edge {
             source: self.current(row.source)?,
             target: self.current(row.target)?,
             relation: row.relation(),
             line: row.line,
             resolution: row.resolution(),
             dispatch: layer.dispatch(position, row, |class| self.current(class)),
-        })
+        };
+        let is_guess = || edge.resolution == Resolution::Inferred && edge.relation == Relation::Calls;
+        (!self.amendments().is_some_and(|amendments| is_guess() && amendments.withdraws(&edge))).then_some(edge)
     }
 
     /// The node at `index`, or the one that took its place.

@@ -6,6 +6,7 @@
 //!
 //! Invariant: this crate reads no files and knows no git, parser or protocol.
 
+mod amend;
 mod assemble;
 pub mod column;
 mod cycles;
@@ -19,6 +20,7 @@ mod view;
 mod visit;
 mod walk;
 
+pub use amend::Amendments;
 pub use cycles::Cycle;
 pub use graph::Graph;
 pub use id::{NodeKey, SymbolId};

@@ -109,6 +109,8 @@ vocabulary! {
         Exact = "exact",
         /// The receiver has no known type, but the evidence leaves one candidate.
         Inferred = "inferred",
+        /// A language server named it.
+        Lsp = "lsp",
     }
 }
 

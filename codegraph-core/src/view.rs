@@ -2,6 +2,8 @@
 
 use std::{cmp::Ordering, fmt, ptr};
 
+use bytemuck::Zeroable;
+
 use crate::{
     ContentHash, Coverage, Direction, Dispatch, Graph, Label, NodeKey, Relation, Resolution, SymbolId,
     layer::{FileRow, Layer, NodeRow, UnresolvedRow},
@@ -72,7 +74,15 @@ impl<'g> File<'g> {
 
     /// Its calls whose targets are not known, by line.
     pub fn unresolved_calls(self) -> impl ExactSizeIterator<Item = UnresolvedCall<'g>> {
-        self.layer.unresolved.rows(self.row().unresolved.range()).map(move |row| self.unresolved_call(row))
+        let rows = || self.layer.unresolved.rows(self.row().unresolved.range());
+        let settled = self.graph.amendments().map_or(0, |_| rows().filter(|&row| self.is_settled(row)).count());
+        let mut open = rows().filter(move |&row| !self.is_settled(row));
+        (settled..rows().len()).map(move |_| self.unresolved_call(open.next().unwrap_or_else(UnresolvedRow::zeroed)))
+    }
+
+    pub(crate) fn is_settled(self, call: UnresolvedRow) -> bool {
+        let first_node = || self.layer.first_node.saturating_add(self.row().nodes.start);
+        self.graph.amendments().is_some_and(|amendments| amendments.settles(first_node(), call))
     }
 
     pub(crate) fn unresolved_call(self, call: UnresolvedRow) -> UnresolvedCall<'g> {

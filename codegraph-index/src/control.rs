@@ -14,6 +14,8 @@ pub enum Phase {
     Extract,
     /// Resolving their names.
     Link,
+    /// Asking a language server.
+    Ask,
     /// Writing the graph.
     Store,
 }

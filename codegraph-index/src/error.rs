@@ -34,6 +34,10 @@ pub enum Error {
     BadPattern { pattern: String, reason: String },
     #[error("{url:?} cannot be cloned: {reason}")]
     BadUrl { url: String, reason: &'static str },
+    #[error("language servers read the files on disk, and `{0}` is not the branch of the working tree")]
+    NotWorkingTree(String),
+    #[error("the table of language servers `{}` cannot be used: {reason}", path.display())]
+    BadServers { path: PathBuf, reason: String },
     #[error("git {command} failed: {message}")]
     Git { command: &'static str, message: String },
     #[error("the project is not in a git repository")]

@@ -1,7 +1,7 @@
 //! From source files to a stored code graph: discover, extract, link, store.
 //!
 //! Invariant: this crate knows no query or output format, runs no code from the repository, and reads no source
-//! outside it.
+//! outside it. Only the language servers that [`IndexOptions::lsp`] starts do.
 
 // A build with fewer languages leaves parts of the shared engine unused.
 #![cfg_attr(
@@ -27,6 +27,7 @@ mod git;
 mod history;
 pub mod languages;
 mod link;
+mod lsp;
 mod project;
 mod sources;
 mod stamp;
@@ -39,6 +40,7 @@ pub use error::Error;
 pub use git::{Authored, is_url};
 pub use history::{History, SWEEPING_FILES, TrackedFile};
 pub use link::{Arguments, Binding, Use, Verdict};
+pub use lsp::{LspReport, ServerReport};
 pub use store::Origin;
 pub use user::{KnownProject, UserFolders, known_projects};
 pub use workspace::{GcOptions, GcReport, IndexOptions, IndexReport, StoredGraph, View, Workspace};

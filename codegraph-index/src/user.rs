@@ -1,4 +1,4 @@
-//! What is kept for a user and not inside a project: clones, displaced stores, and the list of projects.
+//! What is kept for a user and not inside a project: settings, clones, displaced stores, and the list of projects.
 
 use std::{
     fs,
@@ -22,16 +22,18 @@ pub struct KnownProject {
 #[derive(Clone, Debug)]
 pub struct UserFolders {
     cache: Option<PathBuf>,
+    config: Option<PathBuf>,
     registry: Option<PathBuf>,
     home: Option<PathBuf>,
 }
 
 impl UserFolders {
-    /// The platform's cache and data folders for the current user.
+    /// The platform's cache, configuration and data folders for the current user.
     pub fn from_environment() -> Self {
         let base = etcetera::choose_base_strategy().ok();
         Self {
             cache: base.as_ref().map(|base| base.cache_dir().join("cgraph")),
+            config: base.as_ref().map(|base| base.config_dir().join("cgraph")),
             registry: base.as_ref().map(|base| base.data_dir().join("cgraph").join("projects")),
             home: base.map(|base| base.home_dir().into()),
         }
@@ -40,7 +42,8 @@ impl UserFolders {
     /// Keeps everything under `home`, which counts as the home folder. It suits tests and sandboxes.
     pub fn under(home: impl Into<PathBuf>) -> Self {
         let home = home.into();
-        Self { cache: Some(home.join("cache")), registry: Some(home.join("projects")), home: Some(home) }
+        let [cache, config, registry] = ["cache", "config", "projects"].map(|name| Some(home.join(name)));
+        Self { cache, config, registry, home: Some(home) }
     }
 
     /// Every project that was indexed and is still there, by name.
@@ -74,6 +77,11 @@ impl UserFolders {
     /// The folder that holds a folder for each URL.
     pub(crate) fn clones(&self) -> Result<PathBuf, Error> {
         self.cached("clones")
+    }
+
+    /// The user's table of language servers, which may not exist.
+    pub(crate) fn servers_file(&self) -> Option<PathBuf> {
+        Some(self.config.as_ref()?.join("lsp.toml"))
     }
 
     /// Whether `folder` is the home folder, holds it, or is the top of a disk.

@@ -83,6 +83,7 @@ fn verb(phase: Phase) -> &'static str {
         Phase::Discover => "listing",
         Phase::Extract => "parsing",
         Phase::Link => "linking",
+        Phase::Ask => "asking",
         Phase::Store => "writing",
     }
 }

@@ -32,7 +32,8 @@ mod tools;
 pub use answer::Answer;
 pub use codegraph_core::{self as graph, Label, Relation, Resolution};
 pub use codegraph_index::{
-    Control, Error as IndexError, GcOptions, IndexOptions, Origin, Phase, Progress, UserFolders,
+    Control, Error as IndexError, GcOptions, IndexOptions, LspReport, Origin, Phase, Progress, ServerReport,
+    UserFolders,
 };
 pub use error::Error;
 pub use export::ExportFormat;

@@ -1,6 +1,8 @@
 //! Tests of the built programs, in scratch folders.
 
 mod commands;
+#[cfg(unix)]
+mod lsp;
 mod projects;
 mod protocol;
 mod reference;

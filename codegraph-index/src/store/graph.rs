@@ -17,6 +17,7 @@ use super::{BranchFolder, frame::Frame, new_id, remove_files};
 use crate::{
     build::{Snapshot, Tables},
     disk::{self, DRAFT_PREFIX, SUFFIX},
+    lsp::LspLayer,
     sources::Listing,
     stamp::Stamp,
 };
@@ -73,6 +74,7 @@ pub(crate) struct Draft<'a> {
     pub commit: Option<&'a str>,
     pub snapshot: Snapshot,
     pub listing: Listing,
+    pub lsp: LspLayer,
     /// A stored graph, of any branch, that has the same base.
     pub same_base: Option<&'a Stored>,
 }
@@ -85,6 +87,7 @@ pub(crate) struct Stored {
     pub commit: Option<String>,
     pub snapshot: Snapshot,
     pub listing: Listing,
+    pub lsp: LspLayer,
     /// Whether a build may start from it. If not, it is a label of which only the graph was read.
     pub is_reusable: bool,
     folder: BranchFolder,
@@ -110,7 +113,7 @@ impl Stored {
         if base.checksum() != head.base.checksum || base_stamp != head.base.stamp && !base.is_intact() {
             return None;
         }
-        let (base_tables, (delta_tables, listing)): (Tables, (Tables, Listing)) = match is_reusable {
+        let (base_tables, (delta_tables, listing, lsp)): (Tables, (Tables, Listing, LspLayer)) = match is_reusable {
             true => (decode(&base.upkeep).ok()?, decode(&frame.upkeep).ok()?),
             false => Default::default(),
         };
@@ -121,6 +124,7 @@ impl Stored {
             commit: Some(text(&head.commit)).filter(|commit| !commit.is_empty()),
             snapshot: Snapshot { graph: Graph::new(decode(&base.graph).ok()?, head.delta), base_tables, delta_tables },
             listing,
+            lsp,
             is_reusable,
             folder: folder.clone(),
             base: head.base,
@@ -138,7 +142,7 @@ impl Stored {
 
     /// Replaces the graph in `folder` in one step. The caller holds the folder's lock.
     pub fn publish(folder: &BranchFolder, draft: Draft<'_>) -> io::Result<Self> {
-        let Draft { branch, origin, commit, snapshot, listing, same_base } = draft;
+        let Draft { branch, origin, commit, snapshot, listing, lsp, same_base } = draft;
         let kept = same_base.and_then(|other| other.share_base(folder, origin));
         let base = kept.map_or_else(|| write_base(folder, origin, &snapshot), Ok)?;
         let base_name = origin.base_name(base.id);
@@ -146,7 +150,7 @@ impl Stored {
         let text = |text: &str| Column::from(text.as_bytes().to_vec());
         let delta = snapshot.graph.delta().clone();
         let head = Head { branch: text(branch), commit: text(commit.unwrap_or_default()), base, delta };
-        let (file, _) = Frame::write(folder.path(), folder.key, &head, &(&snapshot.delta_tables, &listing))?;
+        let (file, _) = Frame::write(folder.path(), folder.key, &head, &(&snapshot.delta_tables, &listing, &lsp))?;
         // After a power cut any other graph is rebuilt.
         if origin == Origin::Label {
             disk::touch(&folder.path().join(&base_name))?.sync_all()?;
@@ -163,8 +167,19 @@ impl Stored {
 
         let (branch, commit, folder) = (branch.into(), commit.map(Into::into), folder.clone());
         let base_stamp = base.stamp;
-        let stored =
-            Self { branch, origin, commit, snapshot, listing, is_reusable: true, folder, base, head_stamp, base_stamp };
+        let stored = Self {
+            branch,
+            origin,
+            commit,
+            snapshot,
+            listing,
+            lsp,
+            is_reusable: true,
+            folder,
+            base,
+            head_stamp,
+            base_stamp,
+        };
         // A mapped base is memory that the system can take back.
         Ok(kept.is_none().then(|| Self::load(&stored.folder, origin)).flatten().unwrap_or(stored))
     }

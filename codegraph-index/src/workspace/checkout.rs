@@ -3,8 +3,9 @@
 use std::{env, path::Path};
 
 use crate::{
-    Error, Origin, StoredGraph, UserFolders,
+    Error, Origin, StoredGraph, UserFolders, View,
     git::Repository,
+    lsp::Servers,
     store::{Store, Stored, check_branch_name},
 };
 
@@ -88,14 +89,25 @@ impl<'a> Checkout<'a> {
         Err(Error::NotIndexed { root: self.root.into(), reason })
     }
 
+    /// The language servers that may be asked about `target`.
+    pub fn servers_for(&self, target: &Target) -> Result<Servers, Error> {
+        if target.origin != Origin::WorkingTree {
+            return Err(Error::NotWorkingTree(target.branch.clone()));
+        }
+        // A repository of the whole home folder is the user's own, and holds the user's programs.
+        let top = self.repository.as_ref().map(Repository::top).filter(|top| !self.user.is_too_wide(top));
+        Servers::load(self.user.servers_file().as_deref(), top.unwrap_or(self.root))
+    }
+
     /// One graph for each branch, by name: the one that a query on that name would start from.
     pub fn graphs(&self) -> Vec<StoredGraph> {
         let mut graphs = Vec::from_iter(self.store.iter().flat_map(Store::branches).filter_map(|folder| {
             let stored = Origin::ALL.into_iter().filter_map(|origin| Stored::load(&folder, origin));
             let stored =
                 stored.min_by_key(|stored| (stored.origin == Origin::WorkingTree) != (stored.branch == self.branch))?;
-            let (nodes, edges) = (stored.snapshot.graph.node_count(), stored.snapshot.graph.edge_count());
-            Some(StoredGraph { branch: stored.branch, origin: stored.origin, nodes, edges })
+            let view = View::new(stored, self.root);
+            let (nodes, edges) = (view.graph().node_count(), view.graph().edge_count());
+            Some(StoredGraph { branch: view.branch().into(), origin: view.origin(), nodes, edges })
         }));
         graphs.sort_by(|left, right| left.branch.cmp(&right.branch));
         graphs

@@ -28,6 +28,7 @@ pub use view::View;
 use crate::{
     Control, Error, Origin, UserFolders,
     git::{Remote, Repository},
+    lsp,
     sources::{Patterns, Watcher},
     user::project_name,
 };
@@ -102,8 +103,17 @@ impl Workspace {
         if target.origin == Origin::Label {
             target.commit = checkout.repository.as_ref().and_then(|repository| repository.commit_of("HEAD").ok()?);
         }
-        let refresh = Refresh { checkout: &checkout, target: &target, control };
-        self.with_memory(&target, |memory| refresh.index(memory, Demands { full: options.full, patterns }))
+        let servers = options.lsp.then(|| checkout.servers_for(&target)).transpose()?;
+        let demands = Demands { full: options.full, patterns, answers: Vec::new() };
+        let report = self.update(&checkout, &target, demands, control)?;
+        let Some(servers) = servers else { return Ok(report) };
+
+        // No lock is held while servers work. What is edited meanwhile loses its answers when they are stored.
+        let (answers, lsp) =
+            lsp::ask(&servers, &self.root, &report.view.without_lsp(), &report.view.stored.lsp, control)?;
+        let (checkout, demands) = (self.checkout()?, Demands { answers, ..Demands::default() });
+        let view = self.update(&checkout, &checkout.target(None)?, demands, control)?.view;
+        Ok(IndexReport { view, lsp: Some(lsp), ..report })
     }
 
     /// The graph of the working tree or of a git ref as it is now, or of a label as it was stored.
@@ -139,6 +149,16 @@ impl Workspace {
             remote.update(control)?;
         }
         self.checkout()
+    }
+
+    fn update(
+        &self,
+        checkout: &Checkout<'_>,
+        target: &Target,
+        demands: Demands,
+        control: &Control,
+    ) -> Result<IndexReport, Error> {
+        self.with_memory(target, |memory| Refresh { checkout, target, control }.index(memory, demands))
     }
 
     fn view_of(&self, checkout: &Checkout<'_>, target: &Target, control: &Control) -> Result<Arc<View>, Error> {

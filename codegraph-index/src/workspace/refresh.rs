@@ -13,6 +13,7 @@ use super::{
 use crate::{
     Control, Error, Origin, Phase,
     build::{BuildError, Built, FactCache, Rewritten, Sources, build},
+    lsp::{FileAnswers, LspLayer},
     sources::{CommitTree, Listing, Patterns, Watcher, WorkingTree},
     store::{BranchFolder, Draft, Store, Stored},
 };
@@ -55,6 +56,8 @@ pub(super) struct Refresh<'a> {
 pub(super) struct Demands {
     pub full: bool,
     pub patterns: Option<Patterns>,
+    /// What language servers have just answered.
+    pub answers: Vec<FileAnswers>,
 }
 
 /// What a look without the lock found.
@@ -130,7 +133,7 @@ impl Writer<'_> {
         let own =
             memory.recall(checkout, &self.folder, target.origin).filter(|own| own.stored.is_reusable && !demands.full);
         let kept = self.folder.patterns();
-        let inherited = || self.folder.is_empty().then(|| seed::latest_patterns(self.store)).flatten();
+        let inherited = || self.folder.is_empty().then(|| seed::latest_working(self.store)?.patterns()).flatten();
         let patterns = demands.patterns.or_else(|| kept.clone()).or_else(inherited).unwrap_or_default();
 
         control.report(Phase::Discover, 0, 0);
@@ -165,14 +168,19 @@ impl Writer<'_> {
 
         control.report(Phase::Store, 0, 0);
         let is_same = |own: &&Arc<View>| {
-            built.rewritten == Rewritten::Nothing && own.stored.listing == listing && own.stored.commit == target.commit
+            built.rewritten == Rewritten::Nothing
+                && own.stored.listing == listing
+                && own.stored.commit == target.commit
+                && demands.answers.is_empty()
         };
         let view = match own.as_ref().filter(is_same) {
             Some(own) => own.clone(),
             None => {
                 let (branch, origin, commit) = (target.branch.as_str(), target.origin, target.commit.as_deref());
                 let same_base = previous.filter(|_| built.rewritten != Rewritten::Base);
-                let draft = Draft { branch, origin, commit, snapshot: built.snapshot, listing, same_base };
+                let earlier = if demands.full { None } else { self.earlier_answers(own.as_deref()) };
+                let lsp = earlier.unwrap_or_default().carried_to(&built.snapshot.graph, demands.answers);
+                let draft = Draft { branch, origin, commit, snapshot: built.snapshot, listing, lsp, same_base };
                 View::new(
                     Stored::publish(&self.folder, draft).map_err(Error::io("write", self.folder.path()))?,
                     checkout.root,
@@ -187,7 +195,15 @@ impl Writer<'_> {
         }
         memory.view = Some(view.clone());
         let Built { changed, renamed, parsed, .. } = built;
-        Ok(IndexReport { view, incremental: previous.is_some(), changed, renamed, parsed })
+        Ok(IndexReport { view, incremental: previous.is_some(), changed, renamed, parsed, lsp: None })
+    }
+
+    fn earlier_answers(&self, own: Option<&View>) -> Option<LspLayer> {
+        match (own, self.refresh.target.origin) {
+            (Some(own), _) => Some(own.stored.lsp.clone()),
+            (None, origin @ Origin::WorkingTree) => Some(Stored::load(&seed::latest_working(self.store)?, origin)?.lsp),
+            (None, _) => None,
+        }
     }
 
     /// Builds the graph of `listing`, and returns it with the listing that vouches for it.

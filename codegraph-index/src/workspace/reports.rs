@@ -2,17 +2,20 @@
 
 use std::{sync::Arc, time::Duration};
 
-use crate::{Origin, View};
+use crate::{LspReport, Origin, View};
 
 /// What to index, and how.
 #[derive(Clone, Debug, Default)]
 pub struct IndexOptions {
     /// A git ref, or a label to store the working tree under. `None` is the working tree.
     pub branch: Option<String>,
-    /// Parses and links every file again.
+    /// Parses and links every file again, and forgets what language servers answered.
     pub full: bool,
     /// Patterns in git's ignore syntax. They stay with the graph; `None` keeps those that it has.
     pub ignore: Option<Vec<String>>,
+    /// Then asks the installed language servers about the calls that are unresolved or inferred, and keeps their
+    /// answers. It is for the working tree of a trusted project, since a server may run the project's build scripts.
+    pub lsp: bool,
 }
 
 /// What indexing did.
@@ -28,6 +31,8 @@ pub struct IndexReport {
     pub renamed: Vec<(String, String)>,
     /// How many files had to be parsed.
     pub parsed: usize,
+    /// What the language servers did, if they were to be asked.
+    pub lsp: Option<LspReport>,
 }
 
 /// A graph as it lies in the store.

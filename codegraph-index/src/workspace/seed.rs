@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use crate::{
     Origin,
     build::{Sources, content_hash},
-    sources::{Listing, Patterns},
-    store::{Store, Stored},
+    sources::Listing,
+    store::{BranchFolder, Store, Stored},
 };
 
 /// Only the most recently written graphs are considered.
@@ -40,9 +40,9 @@ pub(super) fn nearest(stores: impl Iterator<Item = Store>, listing: &Listing, so
     })
 }
 
-/// The ignore patterns of the working tree's latest graph. A new branch starts with them.
-pub(super) fn latest_patterns(store: &Store) -> Option<Patterns> {
+/// The folder of the working tree's latest graph. A new branch starts with its patterns and its servers' answers.
+pub(super) fn latest_working(store: &Store) -> Option<BranchFolder> {
     let working =
         store.branches().into_iter().filter_map(|folder| Some((folder.written(Origin::WorkingTree)?, folder)));
-    working.max_by_key(|&(written, _)| written)?.1.patterns()
+    Some(working.max_by_key(|&(written, _)| written)?.1)
 }

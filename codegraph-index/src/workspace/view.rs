@@ -14,6 +14,7 @@ use crate::{
     build::{Sources, content_hash, decode_text},
     disk,
     git::Repository,
+    lsp::LspLayer,
     sources::CommitTree,
     store::Stored,
 };
@@ -25,6 +26,8 @@ const MAX_KEPT_BYTES: usize = 32 << 20;
 #[derive(Debug)]
 pub struct View {
     pub(super) stored: Stored,
+    /// The stored graph under the answers of language servers, if there are any.
+    amended: Option<Graph>,
     root: PathBuf,
     commit_tree: OnceLock<Option<CommitTree>>,
     texts: Mutex<Texts>,
@@ -38,12 +41,23 @@ struct Texts {
 
 impl View {
     pub(super) fn new(stored: Stored, root: &Path) -> Arc<Self> {
-        Arc::new(Self { stored, root: root.into(), commit_tree: OnceLock::new(), texts: Mutex::default() })
+        let amended = (!stored.lsp.is_empty()).then(|| stored.snapshot.graph.amended(stored.lsp.amendments.clone()));
+        Arc::new(Self { stored, amended, root: root.into(), commit_tree: OnceLock::new(), texts: Mutex::default() })
     }
 
     /// The graph.
     pub fn graph(&self) -> &Graph {
-        &self.stored.snapshot.graph
+        self.amended.as_ref().unwrap_or(&self.stored.snapshot.graph)
+    }
+
+    /// The same view without what language servers answered, as suits a comparison with a ref or label.
+    pub fn without_lsp(self: &Arc<Self>) -> Arc<Self> {
+        if self.amended.is_none() {
+            return self.clone();
+        }
+        let mut stored = self.stored.clone();
+        stored.lsp = LspLayer::default();
+        Self::new(stored, &self.root)
     }
 
     /// Its branch or label.

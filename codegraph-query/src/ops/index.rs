@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::info::{LISTED, write_list};
 use crate::{
-    Control, Error, GraphInfo, IndexOptions, Project, Projects, Scope,
+    Control, Error, GraphInfo, IndexOptions, LspReport, Project, Projects, Scope, ServerReport,
     text::{counted, put},
 };
 
@@ -27,13 +27,17 @@ pub struct IndexRepo {
     pub incremental: Option<bool>,
     /// Patterns in gitignore syntax. They stay until others are given.
     pub ignore: Option<Vec<String>>,
+    /// See [`IndexOptions::lsp`]. It starts programs, so no request that is read from JSON can set it.
+    #[serde(skip)]
+    pub lsp: bool,
 }
 
 impl IndexRepo {
     /// Indexes one of `projects`.
     pub fn run(self, projects: &Projects, control: &Control) -> Result<Indexed, Error> {
         let project = self.project(projects)?.with_control(control);
-        project.index(&IndexOptions { branch: None, full: self.incremental == Some(false), ignore: self.ignore })
+        let full = self.incremental == Some(false);
+        project.index(&IndexOptions { branch: None, full, ignore: self.ignore, lsp: self.lsp })
     }
 
     pub(crate) fn project(&self, projects: &Projects) -> Result<Project, Error> {
@@ -63,6 +67,9 @@ pub struct Indexed {
     pub renamed: Vec<Renamed>,
     /// How many those are.
     pub renamed_total: usize,
+    /// What the language servers did, if they were to be asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lsp: Option<LspReport>,
 }
 
 /// A file that moved.
@@ -84,6 +91,7 @@ impl Indexed {
             files_changed: report.changed.into_iter().take(LISTED).collect(),
             renamed_total: report.renamed.len(),
             renamed: report.renamed.into_iter().take(LISTED).map(|(from, to)| Renamed { from, to }).collect(),
+            lsp: report.lsp,
         }
     }
 }
@@ -96,8 +104,34 @@ impl fmt::Display for Indexed {
             write_list(f, "Changed", self.files_changed_total, self.files_changed.iter().take(SHOWN).cloned())?;
         }
         let renamed = self.renamed.iter().take(SHOWN).map(|Renamed { from, to }| format!("{from} -> {to}"));
-        write_list(f, "Renamed", self.renamed_total, renamed)
+        write_list(f, "Renamed", self.renamed_total, renamed)?;
+        self.lsp.iter().try_for_each(|report| write_servers(f, report))
     }
+}
+
+fn write_servers(f: &mut fmt::Formatter<'_>, report: &LspReport) -> fmt::Result {
+    for ServerReport { name, calls, resolved, external, undecided, note, .. } in &report.servers {
+        let unanswered = calls.saturating_sub(resolved + external + undecided);
+        if unanswered < *calls {
+            let answered = counted(calls - unanswered, "call");
+            put!(
+                f,
+                "{name} answered for {answered}: {resolved} in the project, {external} in libraries, {undecided} undecided"
+            )?;
+        }
+        if let Some(note) = note {
+            put!(f, "No answer for {}: {name} {note}", counted(unanswered, "call"))?;
+        }
+    }
+    if report.servers.iter().any(|server| server.undecided > 0 && server.resolved + server.external == 0) {
+        put!(f, "A server that decides nothing may lack the project's dependencies; `index --full --lsp` asks again")?;
+    }
+    if !report.languages_without_server.is_empty() {
+        put!(f, "No language server is set for {}; add one to lsp.toml", report.languages_without_server.join(", "))?;
+    } else if report.servers.is_empty() {
+        put!(f, "There is nothing new to ask a language server")?;
+    }
+    Ok(())
 }
 
 /// What garbage collection dropped.

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::{
     Error, Origin, Query, Scope,
-    graph::Coverage,
+    graph::{Amendments, Coverage},
     text::{counted, optional, put},
 };
 
@@ -41,6 +41,9 @@ pub struct GraphInfo {
     pub num_edges: usize,
     /// How many calls have no known target.
     pub num_unresolved_calls: usize,
+    /// How many of the edges language servers gave, if any of their answers are kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub num_lsp_edges: Option<usize>,
     /// The languages of the indexed files, sorted.
     pub languages_detected: Vec<String>,
     /// The files that are not in the graph, and the folders that could not be read.
@@ -109,6 +112,7 @@ impl GraphInfo {
             num_nodes: graph.node_count(),
             num_edges: graph.edge_count(),
             num_unresolved_calls: graph.files().map(|file| file.unresolved_calls().len()).sum(),
+            num_lsp_edges: graph.amendments().map(Amendments::added),
             languages_detected: languages.into_keys().map(Into::into).collect(),
             skipped,
             skipped_total,
@@ -130,6 +134,9 @@ impl GraphInfo {
             counted(self.num_edges, "edge"),
             counted(self.num_unresolved_calls, "unresolved call"),
         )?;
+        if let Some(edges) = self.num_lsp_edges {
+            put!(f, "With answers of language servers ({}); `cgraph index --full` drops them", counted(edges, "edge"))?;
+        }
         if self.num_files == 0 && self.skipped_total == 0 {
             put!(f, "No file is in a supported language, or an ignore rule such as a .gitignore's covers them all")?;
         }

@@ -215,7 +215,9 @@ fn random_changes_to_the_tree_give_the_files_of_a_fresh_walk() {
         }
         settle();
         let view = if step % 7 == 0 { project.view() } else { current(&server) };
-        let fresh = project.index_with(IndexOptions { branch: Some("fresh".into()), full: true, ignore: None }).view;
+        let fresh = project
+            .index_with(IndexOptions { branch: Some("fresh".into()), full: true, ..IndexOptions::default() })
+            .view;
         let contents =
             |view: &View| Vec::from_iter(view.graph().files().map(|file| (file.path().to_owned(), file.content())));
         assert_eq!(contents(&view), contents(&fresh), "step {step}");
