@@ -7,6 +7,7 @@
 #![cfg_attr(
     not(all(
         feature = "lang-cpp",
+        feature = "lang-csharp",
         feature = "lang-go",
         feature = "lang-java",
         feature = "lang-python",

@@ -1,6 +1,9 @@
 //! What names and languages say about a symbol, beyond the graph's edges.
 
-use crate::{Label, graph::Node};
+use crate::{
+    Label, Relation,
+    graph::{Direction::Outgoing, Node},
+};
 
 /// Methods that Java's runtime and serialisation call by name.
 const JAVA_HOOKS: [&str; 6] =
@@ -23,6 +26,22 @@ const CPP_HOOKS: [&str; 13] = [
     "yield_value",
 ];
 
+/// Members that C# uses for an index, a loop, `await`, `using` and deconstruction, with no interface to ask for them.
+const CSHARP_HOOKS: [&str; 12] = [
+    "this[]",
+    "Current",
+    "Deconstruct",
+    "Dispose",
+    "DisposeAsync",
+    "GetAsyncEnumerator",
+    "GetAwaiter",
+    "GetEnumerator",
+    "GetPinnableReference",
+    "GetResult",
+    "MoveNext",
+    "MoveNextAsync",
+];
+
 /// One name for the languages whose files can call each other.
 pub(crate) fn family(node: Node<'_>) -> &str {
     match node.file().language() {
@@ -36,17 +55,23 @@ pub(crate) fn family(node: Node<'_>) -> &str {
 /// Whether a program starts here.
 pub(crate) fn is_entry_point(node: Node<'_>) -> bool {
     match node.label() {
-        Label::File => node.name() == "__main__.py",
+        Label::File => node.name() == "__main__.py" || node.name() == "Program.cs" && has_own_calls(node),
         Label::Function => matches!(node.name(), "main" | "wmain" | "WinMain" | "wWinMain" | "DllMain"),
         Label::Method => matches!(node.name(), "main" | "Main") && has_keyword(node, "static"),
         _ => false,
     }
 }
 
+/// Whether a file has statements outside any function.
+fn has_own_calls(file: Node<'_>) -> bool {
+    file.edges_unordered(Outgoing).any(|edge| edge.relation == Relation::Calls)
+}
+
 /// Whether a runtime calls this function by its name, and the project's own code has no part in that.
 pub(crate) fn is_runtime_hook(node: Node<'_>) -> bool {
     match family(node) {
         "java" => JAVA_HOOKS.contains(&node.name()),
+        "csharp" => node.label() == Label::Constructor && has_keyword(node, "static"),
         "go" => node.name() == "init",
         _ => false,
     }
@@ -59,6 +84,7 @@ pub(crate) fn is_called_implicitly(node: Node<'_>) -> bool {
     matches!(node.label(), Label::Function | Label::Method)
         && match family(node) {
             "c" => is_operator || name.starts_with('~') || CPP_HOOKS.contains(&name),
+            "csharp" => is_operator || name.starts_with('~') || CSHARP_HOOKS.contains(&name),
             "python" => name.len() > 2 && name.starts_with('_') && name.ends_with('_'),
             "rust" => matches!(name, "drop" | "deref" | "deref_mut"),
             _ => false,

@@ -60,6 +60,8 @@ pub(crate) enum Dialect {
     C,
     /// The inside of a directive, where `#` is an operator.
     Directive,
+    /// Has directives, and verbatim, raw and interpolated strings.
+    CSharp,
     /// Has text blocks.
     Java,
     /// Has raw strings in backquotes.
@@ -174,6 +176,38 @@ impl<'s> Lexer<'s> {
         })
     }
 
+    /// The end of the C# string at `start`, if there is one. It stands inside `depth` others.
+    fn csharp_string_end(&self, start: usize, depth: usize) -> Option<usize> {
+        const MAX_NESTING: usize = 16;
+        let run = |from: usize, of: &[u8]| self.rest(from).iter().take(64).take_while(|byte| of.contains(byte)).count();
+        let prefix = &self.rest(start)[..run(start, b"@$")];
+        let (is_verbatim, has_holes) = (prefix.contains(&b'@'), prefix.contains(&b'$') && depth < MAX_NESTING);
+        let (opening, mut braces) = (start + prefix.len(), 0);
+        match run(opening, b"\"") {
+            0 => return None,
+            quotes @ 3.. if !is_verbatim => return Some(self.after(opening + quotes, &self.rest(opening)[..quotes])),
+            _ => {}
+        }
+        let mut offset = opening + 1;
+        while offset < self.source.len() {
+            offset = match (self.byte(offset), self.byte(offset + 1), braces > 0) {
+                (b'"' | b'@' | b'$', _, true) => self.csharp_string_end(offset, depth + 1).unwrap_or(offset + 1),
+                (b'\'', next, true) if next == b'\\' || self.byte(offset + 2) == b'\'' => self.quoted_end(offset),
+                (b'{', b'{', false) => offset + 2,
+                (brace @ b'{', ..) | (brace @ b'}', _, true) if has_holes => {
+                    braces += if brace == b'{' { 1 } else { -1 };
+                    offset + 1
+                }
+                (b'"', b'"', false) if is_verbatim => offset + 2,
+                (b'"', _, false) => return Some(offset + 1),
+                (b'\\', b'"' | b'\\', false) if !is_verbatim => offset + 2,
+                (b'\n', _, false) if !is_verbatim => return Some(offset),
+                _ => offset + 1,
+            };
+        }
+        Some(self.source.len())
+    }
+
     fn directive_end(&self, start: usize) -> usize {
         let mut offset = start;
         while offset < self.source.len() {
@@ -250,6 +284,15 @@ impl<'s> Iterator for Lexer<'s> {
                 }
                 b'#' if self.dialect == Dialect::C && self.code_line != self.line => {
                     (TokenKind::Directive, self.directive_end(start))
+                }
+                b'#' if self.dialect == Dialect::CSharp && self.code_line != self.line => {
+                    (TokenKind::Directive, memchr(b'\n', self.rest(start)).map_or(self.source.len(), |end| start + end))
+                }
+                b'"' | b'@' | b'$'
+                    if self.dialect == Dialect::CSharp
+                        && let Some(end) = self.csharp_string_end(start, 0) =>
+                {
+                    (TokenKind::Quoted, end)
                 }
                 b'`' if self.dialect == Dialect::Go => (TokenKind::Quoted, self.after(start + 1, b"`")),
                 b'\'' | b'r' | b'b' | b'c'

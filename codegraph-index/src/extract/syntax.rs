@@ -69,7 +69,7 @@ fields! {
     Pattern = "pattern",
     Right = "right",
     Source = "source",
-    Type = "type" | "return_type" | "result",
+    Type = "type" | "return_type" | "result" | "returns",
     TypeArguments = "type_arguments",
     TypeParameters = "type_parameters",
     Value = "value" | "default_value" | "default_type",

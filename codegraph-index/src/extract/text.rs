@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::lexer::{Comment, Dialect, Lexer, Token};
+use super::lexer::{Comment, Dialect, Lexer, Token, TokenKind};
 
 /// A text that is ready to be parsed.
 #[derive(Default)]
@@ -54,6 +54,14 @@ impl<'s> Prepared<'s> {
                 origins.push(line);
             } else if token.spaced {
                 text.push(' ');
+            }
+            if token.kind == TokenKind::Quoted {
+                // A string that is kept may have code on any of its lines.
+                for offset in memchr::memchr_iter(b'\n', token.text.as_bytes()) {
+                    line += 1;
+                    starts.push((text.len() + offset + 1) as u32);
+                    origins.push(line);
+                }
             }
             text.push_str(token.text);
         }

@@ -59,9 +59,13 @@ impl Builder {
     }
 
     pub fn name(&mut self, text: &str) -> NameId {
-        let hash = Name::new(text).hash;
+        self.intern(Name::new(text))
+    }
+
+    #[inline]
+    pub fn intern(&mut self, Name { hash, bytes }: Name<'_>) -> NameId {
         *self.name_ids.entry(hash).or_insert_with(|| {
-            self.name_text.extend_from_slice(text.as_bytes());
+            self.name_text.extend_from_slice(bytes);
             self.names.push(NameRow { hash, end: self.name_text.len() as u32 });
             NameId(self.names.len() as u32 - 1)
         })
@@ -80,6 +84,13 @@ impl Builder {
         let import = self.declare(DeclKind::Import, name, [line; 3]);
         self[import].value = target;
         import
+    }
+
+    /// Adds a type parameter, which is found as a local. Also returns it as a type.
+    pub fn type_parameter(&mut self, name: &str, line: u32) -> (DeclId, ExprId) {
+        let decl = self.declare(DeclKind::TypeParameter, name, [line; 3]);
+        self[decl].flags = Flags::HIDDEN;
+        (decl, self.add(Expr::Decl(decl)))
     }
 
     /// Files `decl` in the project-wide index, beside where [`Self::finish`] does.
@@ -156,6 +167,20 @@ impl Builder {
         self.add(Expr::Member(object, name, access))
     }
 
+    /// The member `name` of `object`, or an extension that the current scope sees.
+    pub fn extended_member(&mut self, object: ExprId, name: NameId) -> ExprId {
+        let seen = self.add(Expr::Seen(object, self.scope));
+        self.add(Expr::Member(seen, name, Access::Dot))
+    }
+
+    /// Adds a call that the language makes of a method or extension, as indexing does, and its site.
+    pub fn unwritten_call(&mut self, object: ExprId, method: &str, arguments: &[ExprId], line: u32) -> ExprId {
+        let (method, arguments) = (self.name(method), self.list(arguments));
+        let callee = self.extended_member(object, method);
+        let call = self.add(Expr::Call(callee, arguments));
+        self.site(Role::UnwrittenCall, call, line)
+    }
+
     pub fn builtin(&mut self, name: &str) -> ExprId {
         let name = self.name(name);
         self.add(Expr::Builtin(name))
@@ -174,6 +199,13 @@ impl Builder {
     pub fn apply(&mut self, generic: ExprId, arguments: &[ExprId]) -> ExprId {
         let arguments = self.list(arguments);
         self.add(Expr::Apply(generic, arguments))
+    }
+
+    /// An array of values like `element`.
+    pub fn array_of(&mut self, element: ExprId) -> ExprId {
+        let element = self.add(Expr::TypeOf(element));
+        let array = self.add(Expr::Array(element));
+        self.instance(array)
     }
 
     /// A value that has `values` as its items.
@@ -234,6 +266,12 @@ impl Builder {
         let known: smallvec::SmallVec<[ExprId; 8]> =
             values.iter().copied().filter(|&value| value != ExprId::UNKNOWN).collect();
         self.among(Expr::Likeliest, &known)
+    }
+
+    /// Like [`Self::likeliest`], where a literal null has no type to give.
+    pub fn likeliest_but_null(&mut self, values: &[ExprId]) -> ExprId {
+        let null = self.literal(Primitive::Null);
+        self.likeliest(&Vec::from_iter(values.iter().copied().filter(|&value| value != null)))
     }
 
     /// Past a handful, more values say nothing new about a type.
@@ -369,8 +407,13 @@ fn tables(facts: &Facts, shares_globals: bool, mut exports: Vec<Export>) -> (Vec
             }
             parent = container.parent;
         };
+        if decl.is(Flags::EXTENSION) {
+            export(Shelf::Extensions);
+        }
         if container.kind().is_class() && decl.kind() == DeclKind::Function {
-            export(Shelf::Methods);
+            if !decl.is(Flags::EXTENSION) {
+                export(Shelf::Methods);
+            }
         } else if shares_globals && matches!(container.kind(), DeclKind::File | DeclKind::Namespace) {
             if space.0 != parent {
                 space = (parent, facts.space_of(parent));

@@ -45,6 +45,7 @@ bitflags::bitflags! {
         const PRIVATE = 1 << 4;
         const STATIC = 1 << 5;
         const ABSTRACT = 1 << 6;
+        /// A method that can be overridden, or a variable that can override and be overridden as a property can.
         const VIRTUAL = 1 << 7;
         /// A method that leaves its receiver as it is.
         const CONST = 1 << 8;
@@ -72,6 +73,8 @@ bitflags::bitflags! {
         const UNMANGLED = 1 << 18;
         /// A type that other declarations with its qualified name add to.
         const PARTIAL = 1 << 20;
+        /// A function that is called as a member of its first parameter.
+        const EXTENSION = 1 << 21;
     }
 }
 
@@ -112,6 +115,11 @@ impl Decl {
     #[inline]
     pub fn is(self, flags: Flags) -> bool {
         Flags::intersects(&{ self.flags }, flags)
+    }
+
+    /// Whether it is of a kind that overrides and is overridden.
+    pub fn can_override(self) -> bool {
+        self.kind() == DeclKind::Function || self.kind() == DeclKind::Variable && self.is(Flags::VIRTUAL)
     }
 
     pub fn is_out_of_line(self) -> bool {

@@ -245,6 +245,8 @@ expressions! {
     /// A module, header or package as an import spells it; `style` is the language's to define.
     Module(path: NameId, style: u32),
     Member(object: ExprId, name: NameId, access: Access),
+    /// The object of a member that may also be an extension which `scope` sees.
+    Seen(object: ExprId, scope: DeclId),
     /// The receiver inside a type, or inside a function that is defined apart from its type.
     This(scope: DeclId),
     /// The receiver of an enclosing type, as in `Outer.this`.

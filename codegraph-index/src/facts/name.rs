@@ -16,6 +16,8 @@ impl<'a> Name<'a> {
     pub const INCLUDE: Name<'static> = Name::constant("#include");
     /// What every constructor is found by, whatever it is called.
     pub const CONSTRUCTOR: Name<'static> = Name::constant("<new>");
+    /// What an argument is passed by that goes to the last parameter, as a trailing lambda does.
+    pub const LAST: Name<'static> = Name::constant("<last>");
 
     pub const fn constant(text: &'a str) -> Self {
         Self { hash: const_xxh3::xxh3_64(text.as_bytes()), bytes: text.as_bytes() }
@@ -23,6 +25,11 @@ impl<'a> Name<'a> {
 
     pub fn new(text: &'a str) -> Self {
         Self { hash: xxh3_64(text.as_bytes()), bytes: text.as_bytes() }
+    }
+
+    /// The name of a type with `arity` parameters, where `Box` and `Box<T>` are two types.
+    pub const fn with_arity(self, arity: usize) -> Self {
+        if arity == 0 { self } else { Self { hash: mix(self.hash, arity as u64), ..self } }
     }
 
     pub fn text(self) -> &'a str {
@@ -44,7 +51,7 @@ pub(crate) const fn mix(first: u64, second: u64) -> u64 {
 }
 
 /// A namespace or package, which many files may add to.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Space(u64);
 
 impl Space {
@@ -67,12 +74,16 @@ pub(crate) enum Shelf {
     Space(Space),
     /// Defined apart from the type or namespace with this name's hash, as in `void Type::name() {}`.
     OutOfLine(u64),
+    /// A namespace in this one, where its declarations are not among the members.
+    Subspaces(Space),
     /// A part of a type, in the namespaces and types with this path.
     Parts(Space),
     /// An interface, under one of the things that a type must have to satisfy it.
     Requiring,
     /// A method of any type.
     Methods,
+    /// An extension of any type.
+    Extensions,
     /// A preprocessor macro.
     Macros,
     /// A macro that may have to be expanded before parsing.
@@ -85,10 +96,12 @@ impl Shelf {
             Self::Space(space) => space.0,
             Self::OutOfLine(owner) => mix(owner, 1),
             Self::Parts(around) => mix(around.0, 2),
+            Self::Subspaces(space) => mix(space.0, 3),
             Self::Methods => 2,
             Self::Macros => 3,
             Self::Expandable => 4,
             Self::Requiring => 5,
+            Self::Extensions => 6,
         };
         mix(name.hash, shelf)
     }

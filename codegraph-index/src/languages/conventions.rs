@@ -11,6 +11,7 @@ pub(crate) fn is_test_path(path: &str) -> bool {
     // Under Maven's `src/main`, `test` is just a package's name.
     let (folders, is_main) = path.split_once("src/main/").map_or((folder(path), false), |(above, _)| (above, true));
     folders.split('/').any(|part| TEST_FOLDERS.iter().any(|it| it.eq_ignore_ascii_case(part)))
+        || folders.split('/').any(|part| ["Test", "Tests"].iter().any(|end| part.ends_with(end)))
         || matches!(stem, "conftest" | "test" | "tests" | "testutil" | "testutils")
         || stem.starts_with("test_")
         || ["_test", "_tests", "_unittest", "-test", ".test", ".spec"].iter().any(|end| stem.ends_with(end))
@@ -23,7 +24,15 @@ mod tests {
 
     #[test]
     fn tells_tests_from_production_code() {
-        for path in ["tests/a.py", "a/test_b.py", "db/log_test.cc", "src/test/java/A.java", "lib/ATest.java"] {
+        for path in [
+            "tests/a.py",
+            "a/test_b.py",
+            "db/log_test.cc",
+            "src/test/java/A.java",
+            "lib/ATest.java",
+            "Shop.Tests/Fakes.cs",
+            "src/jvmTest/kotlin/Fakes.kt",
+        ] {
             assert!(is_test_path(path), "{path}");
         }
         for path in ["a/contest.py", "latest/a.c", "src/main/java/org/test/A.java", "src/main/java/TTest.java"] {

@@ -3,6 +3,8 @@
 #[cfg(feature = "lang-c")]
 mod c;
 mod conventions;
+#[cfg(feature = "lang-csharp")]
+mod csharp;
 #[cfg(feature = "lang-go")]
 mod go;
 #[cfg(feature = "lang-java")]
@@ -32,6 +34,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Family {
     C,
+    CSharp,
     Go,
     Java,
     Python,
@@ -41,8 +44,8 @@ pub(crate) enum Family {
     Script,
 }
 
-const FAMILIES: [Family; 7] =
-    [Family::C, Family::Go, Family::Java, Family::Python, Family::Ruby, Family::Rust, Family::Script];
+const FAMILIES: [Family; 8] =
+    [Family::C, Family::CSharp, Family::Go, Family::Java, Family::Python, Family::Ruby, Family::Rust, Family::Script];
 
 /// A language, and how its files are known.
 #[derive(Debug)]
@@ -94,6 +97,7 @@ const LANGUAGES: &[Language] = &[
     language!("c", "lang-c", C, extensions: ["c", "h"]),
     language!("cpp", "lang-cpp", C,
         extensions: ["cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tcc", "tpp"]),
+    language!("csharp", "lang-csharp", CSharp, extensions: ["cs"]),
     language!("go", "lang-go", Go, extensions: ["go"]),
     language!("java", "lang-java", Java, extensions: ["java"]),
     language!("python", "lang-python", Python, extensions: ["py", "pyi", "pyw"], interpreters: ["python", "pypy"]),
@@ -151,6 +155,8 @@ impl Family {
         match self {
             #[cfg(feature = "lang-c")]
             Self::C => Some(&c::FRONT_END),
+            #[cfg(feature = "lang-csharp")]
+            Self::CSharp => Some(&csharp::FRONT_END),
             #[cfg(feature = "lang-go")]
             Self::Go => Some(&go::FRONT_END),
             #[cfg(feature = "lang-java")]

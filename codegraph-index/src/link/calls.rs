@@ -80,10 +80,14 @@ impl<'a> Evaluator<'a> {
                 call.resolution = Resolution::Inferred
             }
             Some((_, DeclKind::Variable)) => call.is_unresolved = false,
+            Some((decl, _)) if self.project.decl(decl).is(Flags::PROPERTY) => call.is_unresolved = false,
             _ => {}
         }
         match (self.expr(callee), found.ty, found.decl) {
-            (Expr::Member(object, name, _), Ty::Unknown, None) if !self.comes_from_library(callee.sibling(object)) => {
+            (Expr::Member(object, name, _), Ty::Unknown, None)
+                if !self.comes_from_library(callee.sibling(object))
+                    && !self.is_searched_whole(callee.sibling(object)) =>
+            {
                 self.infer(facts.name(name), arguments).unwrap_or(call)
             }
             _ => call,
@@ -99,7 +103,7 @@ impl<'a> Evaluator<'a> {
                     Ty::Unknown => callee,
                     other => return matches!(other, Ty::Library(..)),
                 },
-                Expr::Member(inner, ..) | Expr::Local(inner) | Expr::Protocol(_, inner) => inner,
+                Expr::Member(inner, ..) | Expr::Seen(inner, _) | Expr::Local(inner) | Expr::Protocol(_, inner) => inner,
                 _ => return false,
             };
         }
@@ -112,7 +116,8 @@ impl<'a> Evaluator<'a> {
         let [method] = self.project.exported_up_to(1, Shelf::Methods, name)[..] else { return None };
         let fits = self.count(arguments).is_none_or(|count| self.takes(method, count));
         (fits
-            && self.project.in_prelude(Shelf::Methods, name).is_empty()
+            && !self.library_has(name)
+            && self.project.exported_up_to(0, Shelf::Extensions, name).is_empty()
             && !self.project.decl(method).is(Flags::PROPERTY))
         .then(|| Call {
             targets: self.arena.alloc([method]),
@@ -165,9 +170,16 @@ impl<'a> Evaluator<'a> {
 
     fn choose(&mut self, all: &'a [Callee<'a>], arguments: Arguments<'_, 'a>) -> Call<'a> {
         let (count, overloading) = (self.count(arguments), self.rules.overloading);
+        let all = match all.last() {
+            Some(last) if last.tier > 0 => {
+                let given = self.arguments(arguments);
+                self.lowest_tier(all, count, &given)
+            }
+            _ => all,
+        };
         let mut callees: Callees<'a> = all.into();
         if all.len() > 1 || overloading == Overloading::BestOfAll {
-            callees.retain(|callee| count.is_none_or(|count| self.takes(callee.decl, count)));
+            callees.retain(|callee| self.can_take(*callee, count));
         }
         let is_signature = |ev: &mut Self, callee: &Callee<'a>| ev.project.decl(callee.decl).is(Flags::DECLARATION);
         if overloading == Overloading::FirstSignature && !all.iter().any(|callee| is_signature(self, callee)) {
@@ -281,17 +293,29 @@ impl<'a> Evaluator<'a> {
         let (Expr::Call(callee, list) | Expr::Construct(callee, list)) = self.expr(at) else { return Ty::Unknown };
         let (call, arguments) = (self.call(at), Arguments::Written(at, list));
         if call.callees.is_empty() && call.result.is_none() {
-            // A library can hand back a project's type only if it was given one.
-            let callee = self.eval(at.sibling(callee), Mode::Call).ty;
-            let given = self.arguments(arguments);
-            let is_ours = |ty: Ty<'a>| {
-                ty.class().is_some_and(|class| !self.project.is_prelude(class.file)) || matches!(ty, Ty::Parameter(_))
-            };
-            let is_given_ours =
-                given.iter().map(|argument| argument.ty).chain([callee]).any(|ty| ty.mentions(&is_ours));
-            return if is_given_ours { Ty::Unknown } else { Ty::LIBRARY };
+            return self.given_by_library(at.sibling(callee), arguments);
         }
         self.result(call, arguments)
+    }
+
+    /// What a library's function hands back. That can be a project's type only if it was given one.
+    fn given_by_library(&mut self, callee: ExprRef, arguments: Arguments<'_, 'a>) -> Ty<'a> {
+        let (mut given, is_strict) = (Types::new(), self.rules.has(Traits::SELF_CONTAINED_LIBRARIES));
+        for argument in self.arguments(arguments) {
+            given.push(match argument.ty {
+                lambda @ Ty::Lambda(_) if is_strict => {
+                    Some(self.result_of_calling(lambda)).filter(|&ty| ty != Ty::Unknown).unwrap_or(lambda)
+                }
+                other => other,
+            });
+        }
+        given.push(self.eval(callee, Mode::Call).ty);
+        let is_ours = |ty: Ty<'a>| {
+            ty.class().is_some_and(|class| !self.project.is_prelude(class.file))
+                || matches!(ty, Ty::Parameter(_))
+                || is_strict && ty == Ty::Unknown
+        };
+        if given.iter().any(|ty| ty.mentions(&is_ours)) { Ty::Unknown } else { Ty::LIBRARY }
     }
 
     fn result(&mut self, call: &Call<'a>, arguments: Arguments<'_, 'a>) -> Ty<'a> {
@@ -325,14 +349,25 @@ impl<'a> Evaluator<'a> {
 
     /// The type that the call `at` wants of its argument at `position`.
     pub(super) fn expected(&mut self, at: ExprRef, position: usize) -> Ty<'a> {
-        let (Expr::Call(_, list) | Expr::Construct(_, list)) = self.expr(at) else { return Ty::Unknown };
+        let (Expr::Call(function, list) | Expr::Construct(function, list)) = self.expr(at) else { return Ty::Unknown };
         let keyword = self.items(at.file, list).nth(position).and_then(|item| match self.expr(item) {
             Expr::Keyword(name, _) => Some(self.project.facts(at.file).name_hash(name)),
             _ => None,
         });
-        let Some(&callee) = self.call(at).callees.first() else { return Ty::Unknown };
+        let Some(&callee) = self.call(at).callees.first() else {
+            let function = at.sibling(function);
+            return match self
+                .eval(function, if matches!(self.expr(at), Expr::Call(..)) { Mode::Call } else { Mode::Type })
+                .ty
+            {
+                Ty::Library(..) if self.rules.has(Traits::SELF_CONTAINED_LIBRARIES) => {
+                    self.given_by_library(function, Arguments::Written(at, list))
+                }
+                _ => Ty::Unknown,
+            };
+        };
         let wanted =
-            Argument { keyword, ..Argument::of(Ty::Unknown) }.parameter_in(self.parameters(callee.decl), position);
+            Argument { keyword, ..Argument::of(Ty::Unknown) }.parameter_in(self.open_parameters(callee), position);
         wanted.map_or(Ty::Unknown, |wanted| {
             self.instantiate(wanted.ty, callee, |ev| ev.arguments(Arguments::Written(at, list)))
         })
@@ -346,7 +381,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// What a function that is passed as a value returns.
-    pub(super) fn result_of_calling(&mut self, function: Ty<'a>) -> Ty<'a> {
+    pub fn result_of_calling(&mut self, function: Ty<'a>) -> Ty<'a> {
         match function {
             Ty::Lambda(at) if let Expr::Lambda(_, result) = self.expr(at) => self.type_of(at.sibling(result)),
             Ty::Functions(callees) => {

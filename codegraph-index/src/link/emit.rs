@@ -28,7 +28,7 @@ pub(crate) fn link_file(
     let (facts, placed) = (project.facts(file), add_nodes(&mut ev, segment));
     let mut linker = Linker { ev, facts, file, placed, segment, once: FxHashSet::default(), dispatch: Dispatch::Open };
     facts.sites().for_each(|site| linker.link_site(site));
-    facts.decls().filter(|(_, decl)| decl.kind() == DeclKind::Function).for_each(|(id, _)| linker.link_overrides(id));
+    facts.decls().filter(|(_, decl)| decl.can_override()).for_each(|(id, _)| linker.link_overrides(id));
     facts
         .decls()
         .filter(|(_, decl)| decl.kind().is_class() && decl.kind() != DeclKind::Interface)
@@ -124,6 +124,9 @@ impl<'a> Linker<'a, '_> {
         }
         if let Expr::Call(callee, _) = self.ev.expr(at) {
             let found = self.ev.eval(at.sibling(callee), Mode::Call).decl;
+            if let Some(property) = found.filter(|&decl| self.ev.project.decl(decl).is(Flags::PROPERTY)) {
+                self.add(caller.key, Relation::Calls, property, site.line, Resolution::Exact);
+            }
             // A call through a field or variable is a use of it.
             if let Some(holder) = found.filter(|&decl| self.ev.project.decl(decl).kind() == DeclKind::Variable) {
                 let has_no_node = call.targets.iter().all(|&target| self.ev.project.decl(target).is(Flags::NO_NODE));
@@ -146,7 +149,7 @@ impl<'a> Linker<'a, '_> {
         let (target, user) = (value.decl?, self.user(site.owner)?);
         let decl = self.ev.project.decl(target);
         match value.ty {
-            _ if decl.is(Flags::PROPERTY) => {
+            _ if decl.is(Flags::PROPERTY) && !matches!(self.ev.expr(at), Expr::Method(_)) => {
                 _ = self.add(self.caller(site.owner)?.key, Relation::Calls, target, site.line, Resolution::Exact)
             }
             Ty::Functions(callees) if decl.kind().is_function() => {

@@ -110,6 +110,8 @@ pub(crate) enum Topic {
     Implementations,
     ImplicitInterfaces,
     Parts,
+    Manifest,
+    Imports,
 }
 
 impl<'a> Evaluator<'a> {
@@ -217,7 +219,9 @@ impl<'a> Evaluator<'a> {
             Expr::Primitive(primitive) => self.type_value(Ty::Primitive(primitive)).into(),
             // These only hand on what is kept for their operand.
             Expr::Instance(ty) => self.bounded(|ev| ev.denote(at.sibling(ty))).unwrap_or(Ty::Unknown).into(),
-            Expr::Local(value) => self.bounded(|ev| ev.type_of(at.sibling(value))).unwrap_or(Ty::Unknown).into(),
+            Expr::Local(value) | Expr::Seen(value, _) => {
+                self.bounded(|ev| ev.type_of(at.sibling(value))).unwrap_or(Ty::Unknown).into()
+            }
             expr => self.memoised(|memos| &mut memos.values, (at, mode), unknown, |ev| ev.work_out(at, expr, mode)),
         }
     }
@@ -253,6 +257,10 @@ impl<'a> Evaluator<'a> {
             Expr::Builtin(name) => return self.policy.builtin(self, facts.name(name)),
             Expr::Method(member) => return self.eval(on(member), Mode::Call),
             Expr::Tagged(name) => return self.eval(on(name), Mode::Tag),
+            Expr::Member(object, name, _) if let Expr::Seen(object, scope) = facts.expr(object) => {
+                let object = self.type_of(on(object));
+                return self.policy.extended_member(self, object, facts.name(name), mode, file.decl(scope));
+            }
             Expr::Member(object, name, access) => {
                 let names_scope = access == Access::Scope || matches!(mode, Mode::Type | Mode::Tag);
                 let object = self.eval(on(object), if names_scope { Mode::Type } else { Mode::Value }).ty;
@@ -306,8 +314,7 @@ impl<'a> Evaluator<'a> {
             Expr::Expected(call, position) => self.expected(on(call), position as usize),
             Expr::LambdaParameter(expected, position) => {
                 let expected = self.type_of(on(expected));
-                let parameters = self.signature(expected).and_then(<[_]>::split_last).map(|(_, parameters)| parameters);
-                parameters.and_then(|types| types.get(position as usize).copied()).unwrap_or(Ty::Unknown)
+                self.lambda_parameter(expected, position as usize)
             }
             Expr::Pointer(inner) | Expr::Array(inner) | Expr::Const(inner) => {
                 let inner = self.denote(on(inner));
@@ -336,9 +343,12 @@ impl<'a> Evaluator<'a> {
                 let value = self.type_of(on(value));
                 self.type_value(value)
             }
-            Expr::Unknown | Expr::Integer(_) | Expr::Primitive(_) | Expr::Instance(_) | Expr::Local(_) => {
-                self.eval(at, mode).ty
-            }
+            Expr::Unknown
+            | Expr::Integer(_)
+            | Expr::Primitive(_)
+            | Expr::Instance(_)
+            | Expr::Local(_)
+            | Expr::Seen(..) => self.eval(at, mode).ty,
         };
         ty.into()
     }

@@ -169,7 +169,10 @@ impl<'a> Evaluator<'a> {
         }
         let is_bound = |bindings: &Bindings<'a>, parameter| bindings.iter().any(|&(it, _)| it == parameter);
         if ty.mentions(&|part| matches!(part, Ty::Parameter(it) if open.contains(&it) && !is_bound(&bindings, it))) {
-            let (arguments, parameters) = (arguments(self), self.parameters(callee.decl));
+            if let Some(first) = self.parameters(callee.decl).first().filter(|_| callee.is_bound) {
+                self.unify(first.ty, callee.receiver, &open, &mut bindings);
+            }
+            let (arguments, parameters) = (arguments(self), self.open_parameters(callee));
             for (position, argument) in arguments.iter().enumerate() {
                 let Some(parameter) = argument.parameter_in(parameters, position) else { continue };
                 let is_whole_array =
@@ -244,6 +247,10 @@ impl<'a> Evaluator<'a> {
                     .or_else(|| self.policy.as_implementor(self, given, class));
                 (parts, view.map_or(&[][..], Ty::parts))
             }
+            (Ty::Instance(..), Ty::Array(_)) if self.rules.array_class.is_some() => {
+                let array = self.upper_bound(given);
+                return self.unify(wanted, array, open, bindings);
+            }
             (Ty::Pointer(_) | Ty::Array(_), Ty::Pointer(_) | Ty::Array(_))
             | (Ty::Type(_), Ty::Type(_))
             | (Ty::Tuple(_), Ty::Tuple(_)) => (wanted.parts(), given.parts()),
@@ -278,7 +285,7 @@ impl<'a> Evaluator<'a> {
     fn signature_of(&mut self, function: Callee<'a>) -> &'a [Ty<'a>] {
         let result = self.project.decl(function.decl).value;
         let result = self.type_of(ExprRef::of(function.decl, result));
-        let written = self.parameters(function.decl).iter().map(|parameter| parameter.ty).chain([result]);
+        let written = self.open_parameters(function).iter().map(|parameter| parameter.ty).chain([result]);
         let types: Types<'a> = written.map(|ty| self.as_member_of(ty, function.owner, function.receiver)).collect();
         self.parts(&types)
     }

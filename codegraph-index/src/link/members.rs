@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Callee, Evaluator, Mode, Overloading, Traits, Ty, Value};
+use super::{Callee, Evaluator, Fit, Mode, Overloading, Traits, Ty, Value};
 use crate::{
     facts::{DeclKind, Flags, Name},
     project::{DeclRef, FileId},
@@ -126,6 +126,10 @@ impl<'a> Evaluator<'a> {
                 _ => Ty::Unknown,
             },
             primitive @ Ty::Primitive(_) => self.policy.boxed(self, primitive),
+            Ty::Array(element) if let Some(name) = self.rules.array_class => {
+                let array = self.builtin_instance(name);
+                self.with_parts(array, &[*element])
+            }
             other => other,
         }
     }
@@ -139,6 +143,24 @@ impl<'a> Evaluator<'a> {
         let lineage = self.lineage(instance.class()?);
         let place = lineage.iter().position(|candidate| candidate.class() == Some(ancestor))?;
         Some((place, self.as_member_of(lineage[place], instance, Ty::Unknown)))
+    }
+
+    /// Whether the class of `given` derives from that of `wanted`, whatever their type arguments, and how far back.
+    pub fn derivation(&mut self, given: Ty<'a>, wanted: Ty<'a>) -> Fit {
+        let lineage = self.upper_bound(given).class().map_or(&[][..], |class| self.lineage(class));
+        let is_wanted = |ancestor: &Ty<'a>| match (*ancestor, wanted) {
+            (Ty::Library(ancestor, _), Ty::Library(wanted, _)) => ancestor == wanted,
+            _ => ancestor.class().is_some() && ancestor.class() == wanted.class(),
+        };
+        let may_hide_it = |ancestor: &Ty<'a>| match ancestor {
+            Ty::Library(..) => wanted.class().is_none_or(|class| self.project.is_prelude(class.file)),
+            other => *other == Ty::Unknown,
+        };
+        match lineage.iter().position(is_wanted) {
+            Some(distance) => Fit::Direct(distance as u16),
+            None if lineage.iter().any(may_hide_it) => Fit::Maybe,
+            None => Fit::No,
+        }
     }
 
     /// The member `name` of `object`, as the file `from` sees it.

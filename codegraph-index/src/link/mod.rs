@@ -7,6 +7,7 @@
 mod calls;
 mod emit;
 mod evaluator;
+mod extensions;
 mod generics;
 mod members;
 mod nodes;

@@ -6,12 +6,14 @@ use smallvec::SmallVec;
 
 use super::{Callee, Evaluator, Overloading, Traits, Ty};
 use crate::{
-    facts::{Expr, Flags, Passing},
+    facts::{DeclKind, Expr, Flags, Name, Passing},
     project::DeclRef,
 };
 
 /// More namesakes than this are not compared with each other.
 const MAX_COMPARED: usize = 256;
+/// Nor are more arguments than this for one function's type parameters.
+const MAX_RECONCILED: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Parameter<'a> {
@@ -38,6 +40,7 @@ impl<'a> Argument<'a> {
     pub(super) fn parameter_in(&self, parameters: &[Parameter<'a>], position: usize) -> Option<Parameter<'a>> {
         let variadic = || parameters.iter().find(|parameter| parameter.passing.contains(Passing::VARIADIC));
         match self.keyword {
+            Some(name) if name == Name::LAST.hash => parameters.last(),
             Some(name) => parameters.iter().find(|parameter| parameter.name == name),
             None => parameters.get(position).filter(|it| !it.passing.contains(Passing::KEYWORD_ONLY)).or_else(variadic),
         }
@@ -79,6 +82,20 @@ struct Viable<'a> {
     fits: SmallVec<[(Ty<'a>, Fit); 4]>,
     receiver_fit: u8,
     spreads: bool,
+    /// Whether it leaves a parameter to its default.
+    omits: bool,
+}
+
+/// Whether each argument with a name has its parameter, and each parameter with no default then has an argument.
+fn names_fit<'a>(parameters: &[Parameter<'a>], arguments: &[Argument<'a>]) -> bool {
+    if arguments.iter().all(|argument| argument.keyword.is_none()) {
+        return true;
+    }
+    let mut taken =
+        arguments.iter().enumerate().map(|(position, argument)| argument.parameter_in(parameters, position));
+    let is_given = |wanted: &Parameter<'a>| taken.clone().flatten().any(|taken| taken.name == wanted.name);
+    parameters.iter().all(|it| it.passing.intersects(Passing::OPTIONAL | Passing::VARIADIC) || is_given(it))
+        && taken.all(|parameter| parameter.is_some())
 }
 
 pub(super) type Callees<'a> = SmallVec<[Callee<'a>; 2]>;
@@ -117,6 +134,36 @@ impl<'a> Evaluator<'a> {
         (required..=most).contains(&count)
     }
 
+    /// Whether a call of `callee` can have `count` arguments, if their number is known.
+    pub(super) fn can_take(&mut self, callee: Callee<'a>, count: Option<usize>) -> bool {
+        count.is_none_or(|count| self.takes(callee.decl, count + usize::from(callee.is_bound)))
+    }
+
+    /// Those of `all` in the lowest tier with a function that suits the arguments. If none does, what is known of the
+    /// types is at fault, or else a library has a function of this name too.
+    pub(super) fn lowest_tier(
+        &mut self,
+        all: &'a [Callee<'a>],
+        count: Option<usize>,
+        arguments: &[Argument<'a>],
+    ) -> &'a [Callee<'a>] {
+        let mut fallback = None;
+        for tier in all.chunk_by(|first, second| first.tier == second.tier) {
+            for &callee in tier {
+                if !self.can_take(callee, count) {
+                    continue;
+                } else if self.try_callee(callee, arguments).is_some() {
+                    return tier;
+                }
+                let is_ours = |class: DeclRef| !self.project.is_prelude(class.file);
+                let is_likely =
+                    !callee.is_bound || !is_ours(callee.decl) || callee.receiver.class().is_some_and(is_ours);
+                fallback = fallback.or(is_likely.then_some(tier));
+            }
+        }
+        fallback.unwrap_or_default()
+    }
+
     /// The best of `callees`, which all take this many arguments. Several are twins, or could not be told apart.
     pub(super) fn best_of(&mut self, callees: &[Callee<'a>], arguments: &[Argument<'a>]) -> Callees<'a> {
         if callees.len() > MAX_COMPARED {
@@ -148,17 +195,24 @@ impl<'a> Evaluator<'a> {
     }
 
     fn try_callee(&mut self, callee: Callee<'a>, arguments: &[Argument<'a>]) -> Option<Viable<'a>> {
-        let (parameters, decl) = (self.parameters(callee.decl), self.project.decl(callee.decl));
+        let (parameters, decl) = (self.open_parameters(callee), self.project.decl(callee.decl));
         let receiver_fit = match (callee.receiver.is_const(), decl.is(Flags::CONST)) {
             (true, false) if !decl.is(Flags::STATIC) => 2,
             (false, true) => 1,
             _ => 0,
         };
         let is_variadic = |parameter: &Parameter<'a>| parameter.passing.contains(Passing::VARIADIC);
-        let mut viable =
-            Viable { callee, fits: SmallVec::new(), receiver_fit, spreads: parameters.iter().any(is_variadic) };
+        let (spreads, gathers) = (parameters.iter().any(is_variadic), self.rules.overloading == Overloading::BestOfAll);
+        let omits = gathers && parameters.len() > arguments.len() + usize::from(spreads);
+        let mut viable = Viable { callee, fits: SmallVec::new(), receiver_fit, spreads, omits };
         let generics = self.own_generics(callee.decl);
         if !callee.written.is_empty() && generics.is_empty() && self.rules.overloading == Overloading::BestOfNearest {
+            return None;
+        }
+        if gathers && !(callee.written.is_empty() || self.takes_type_arguments(callee, generics.len())) {
+            return None;
+        }
+        if gathers && !names_fit(parameters, arguments) {
             return None;
         }
         for (position, &argument) in arguments.iter().enumerate() {
@@ -179,7 +233,36 @@ impl<'a> Evaluator<'a> {
                 fit => viable.fits.push((parameter.ty, fit)),
             }
         }
+        if gathers && !self.rules.has(Traits::ERASED_GENERICS) && callee.written.is_empty() {
+            self.reconcile(&mut viable.fits, arguments, &generics)?;
+        }
+        viable.fits.extend(self.receiver_fit(callee));
         Some(viable)
+    }
+
+    /// A type parameter that takes several arguments becomes the widest of their types, if there is one.
+    fn reconcile(&mut self, fits: &mut [(Ty<'a>, Fit)], arguments: &[Argument<'a>], open: &[DeclRef]) -> Option<()> {
+        let is_open = |ty| matches!(ty, Ty::Parameter(parameter) if open.contains(&parameter));
+        let shared = Vec::from_iter((0..fits.len()).filter(|&at| is_open(fits[at].0)).take(MAX_RECONCILED));
+        for (&own, &other) in shared.iter().flat_map(|own| shared.iter().map(move |other| (own, other))) {
+            if own == other || fits[own].0 != fits[other].0 || arguments[other].ty == Ty::NULL {
+                continue;
+            }
+            let mut convert = |from: usize, to: usize| {
+                let ty = self.policy.boxed(self, arguments[to].ty);
+                self.policy.fit(self, arguments[from], Parameter { name: 0, ty, passing: Passing::empty() })
+            };
+            match convert(own, other) {
+                Fit::No if convert(other, own) == Fit::No => return None,
+                Fit::No => {}
+                fit => fits[own].1 = fits[own].1.max(fit),
+            }
+        }
+        Some(())
+    }
+
+    fn takes_type_arguments(&mut self, callee: Callee<'a>, generics: usize) -> bool {
+        callee.written.len() == generics || self.project.decl(callee.decl).kind() == DeclKind::Constructor
     }
 
     /// Whether `rival` is a better choice than `candidate`.
@@ -191,14 +274,17 @@ impl<'a> Evaluator<'a> {
         arguments: &[Argument<'a>],
     ) -> bool {
         let (mut is_better, mut is_unsure) = (false, false);
-        for ((&(rival_ty, rival_fit), &(own_ty, own_fit)), argument) in
-            rival.fits.iter().zip(&candidate.fits).zip(arguments)
-        {
+        let given = arguments.iter().map(|argument| argument.ty).chain([candidate.callee.receiver]);
+        for ((&(rival_ty, rival_fit), &(own_ty, own_fit)), given) in rival.fits.iter().zip(&candidate.fits).zip(given) {
             if rival_ty == own_ty && rival_fit == own_fit {
                 continue;
             }
-            let by_specificity =
-                self.rules.overloading == Overloading::BestOfAll && rival_fit.max(own_fit) < Fit::Maybe;
+            // Unless it is erased, a type parameter takes the argument's own type, which beats any wider one.
+            let one_is_exact =
+                !self.rules.has(Traits::ERASED_GENERICS) && (rival_fit == Fit::EXACT) != (own_fit == Fit::EXACT);
+            let by_specificity = self.rules.overloading == Overloading::BestOfAll
+                && rival_fit.max(own_fit) < Fit::Maybe
+                && !one_is_exact;
             let order = match rival_fit.compare(own_fit) {
                 Some(Ordering::Equal) if rival_fit == Fit::Maybe => None,
                 order if by_specificity || order == Some(Ordering::Equal) => {
@@ -215,7 +301,7 @@ impl<'a> Evaluator<'a> {
                 Some(Ordering::Greater) => return false,
                 Some(Ordering::Equal) => {}
                 None if self.may_be_same(rival_ty, own_ty) => {}
-                None if argument.ty.is_opaque() => is_unsure = true,
+                None if given.is_opaque() => is_unsure = true,
                 None => return false,
             }
         }
@@ -225,7 +311,7 @@ impl<'a> Evaluator<'a> {
         let is_generic = |ev: &mut Self, it: &Viable<'a>| {
             !ev.rules.has(Traits::ERASED_GENERICS) && !ev.own_generics(it.callee.decl).is_empty()
         };
-        let rank = |ev: &mut Self, it: &Viable<'a>| (it.receiver_fit, it.spreads, is_generic(ev, it));
+        let rank = |ev: &mut Self, it: &Viable<'a>| (it.receiver_fit, it.spreads, is_generic(ev, it), it.omits);
         match rank(self, rival).cmp(&rank(self, candidate)) {
             Ordering::Equal => is_nearer && self.hides(rival.callee, candidate.callee),
             order => order == Ordering::Less,

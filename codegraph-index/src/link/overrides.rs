@@ -28,7 +28,8 @@ impl<'a> Evaluator<'a> {
         }
         let called = self.call(at).callees.iter().find(|callee| callee.decl == target);
         let receiver = called.and_then(|callee| {
-            self.upper_bound(callee.receiver).class().filter(|&class| Some(class) != callee.owner.class())
+            let class = self.upper_bound(callee.receiver).class();
+            class.filter(|&class| Some(class) != callee.owner.class() && !callee.is_bound)
         });
         let receiver = receiver.filter(|&class| self.project.decl(class).kind().is_class());
         receiver.and_then(|class| self.project.node(class)).map_or(Dispatch::Open, Dispatch::Within)
@@ -88,7 +89,7 @@ impl<'a> Evaluator<'a> {
         let (mut nearest, row) = (Decls::new(), self.project.decl(method));
         let cannot_override =
             row.is(Flags::HIDDEN) || row.is(Flags::STATIC) && !self.rules.has(Traits::OVERRIDES_BY_NAME);
-        let Some(class) = self.class_of(method).filter(|_| row.kind() == DeclKind::Function && !cannot_override) else {
+        let Some(class) = self.class_of(method).filter(|_| row.can_override() && !cannot_override) else {
             return nearest;
         };
         let (name, mut covered, mut is_virtual) = (self.project.name(method), Decls::new(), row.is(Flags::VIRTUAL));
@@ -98,12 +99,13 @@ impl<'a> Evaluator<'a> {
             let Some(base) = ancestor.class() else { continue };
             for other in self.members_of_parts(base, name) {
                 let other_row = self.project.decl(other);
-                let is_match = other_row.kind() == DeclKind::Function
+                let is_match = other_row.can_override()
                     && match self.rules.has(Traits::OVERRIDES_BY_NAME) {
                         true => true,
                         _ => {
                             !other_row.is(Flags::STATIC | Flags::PRIVATE)
                                 && self.has_same_parameters(method, other, ancestor)
+                                && self.policy.may_override(self, method, other)
                         }
                     };
                 if is_match {

@@ -60,6 +60,10 @@ bitflags::bitflags! {
         const OVERRIDES_BY_NAME = 1 << 17;
         /// A type may be declared in parts, each flagged as partial.
         const PARTIAL_TYPES = 1 << 18;
+        /// A function type's first parameter may be a pointer, which stands for a receiver.
+        const LAMBDA_RECEIVERS = 1 << 19;
+        /// A library's call that is given nothing of the project's gives its lambdas nothing of it either.
+        const SELF_CONTAINED_LIBRARIES = 1 << 20;
     }
 }
 
@@ -71,6 +75,8 @@ pub(crate) struct Rules {
     pub traits: Traits,
     /// The class that every other derives from, as a builtin.
     pub root_class: Option<Name<'static>>,
+    /// The builtin class, with one type parameter, whose members an array has.
+    pub array_class: Option<Name<'static>>,
     /// The method that calling an object runs.
     pub call_method: Option<Name<'static>>,
     /// The method that indexing an object runs.
@@ -90,6 +96,7 @@ impl Rules {
         overloading: Overloading::FirstSignature,
         traits: Traits::empty(),
         root_class: None,
+        array_class: None,
         call_method: None,
         index_method: None,
         max_alternatives: 8,
@@ -147,6 +154,23 @@ pub(crate) trait Policy: Sync {
     /// The member `name` of a value or type, if the language does not find it through bases alone.
     fn member<'a>(&self, _: &mut Evaluator<'a>, _object: Ty<'a>, _: Name<'a>, _: Mode) -> Option<Value<'a>> {
         None
+    }
+
+    /// The member `name` of `object`, with the extensions of that name that `scope` sees.
+    fn extended_member<'a>(
+        &self,
+        ev: &mut Evaluator<'a>,
+        object: Ty<'a>,
+        name: Name<'a>,
+        mode: Mode,
+        scope: DeclRef,
+    ) -> Value<'a> {
+        ev.member(object, name, mode, scope.file)
+    }
+
+    /// Whether `method` can override `other`, an inherited one with its name and parameters.
+    fn may_override(&self, _: &mut Evaluator<'_>, _method: DeclRef, _other: DeclRef) -> bool {
+        true
     }
 
     /// `ty` as an instance of `interface`, which is not among its bases.
@@ -248,6 +272,14 @@ pub(crate) trait Policy: Sync {
             .iter()
             .any(|&given| parameter.ty.alternatives().iter().any(|&wanted| fit_one(given, wanted)));
         if fits { Fit::Maybe } else { Fit::No }
+    }
+
+    /// How well a receiver suits the first parameter of an extension. It is not converted as an argument may be.
+    fn receiver_fit<'a>(&self, ev: &mut Evaluator<'a>, receiver: Argument<'a>, parameter: Parameter<'a>) -> Fit {
+        match self.fit(ev, receiver, parameter) {
+            Fit::Converted(_) => Fit::No,
+            fit => fit,
+        }
     }
 
     /// The result of a binary operator, given as the method that would overload it.

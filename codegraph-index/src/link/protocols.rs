@@ -1,7 +1,7 @@
 //! What indexing, iterating, dereferencing, destructuring and type tests make of a value.
 
 use super::{Evaluator, ExprRef, Mode, Traits, Ty, evaluator::Types};
-use crate::facts::{Expr, ListId, Name, Primitive, Protocol};
+use crate::facts::{Expr, Flags, ListId, Name, Primitive, Protocol};
 use crate::project::FileId;
 
 /// How many times `->` may hand on to another object's `->`.
@@ -48,11 +48,16 @@ impl<'a> Evaluator<'a> {
         let result = steps.into_iter().find_map(|(_, methods)| {
             methods.iter().try_fold(value, |ty, &method| match ty.without_const() {
                 Ty::Pointer(&inner) => Some(inner),
-                _ => self.call_method(ty, method, &[]),
+                _ => self.call_method(ty, method, &[]).or_else(|| self.property(ty, method)),
             })
         });
         // An async function is taken to return what awaiting it gives.
         result.unwrap_or(if protocol == Protocol::Await { value } else { Ty::Unknown })
+    }
+
+    fn property(&mut self, ty: Ty<'a>, name: Name<'a>) -> Option<Ty<'a>> {
+        let found = self.member(ty, name, Mode::Value, self.project.home);
+        self.project.decl(found.decl?).is(Flags::PROPERTY | Flags::VIRTUAL).then_some(found.ty)
     }
 
     pub(super) fn part(&mut self, value: Ty<'a>, position: usize) -> Ty<'a> {

@@ -197,12 +197,12 @@ impl<'a> Evaluator<'a> {
                 best = Some((rank, value));
             }
         }
-        match functions.first() {
-            Some(first) => {
-                Some(Value { decl: Some(first.decl), ty: Ty::Functions(self.arena.alloc_slice_copy(&functions)) })
-            }
-            None => best.map(|(_, value)| value),
-        }
+        self.overloads(&functions).or(best.map(|(_, value)| value))
+    }
+
+    /// What a name stands for that has `callees`, if it has any.
+    pub fn overloads(&self, callees: &[Callee<'a>]) -> Option<Value<'a>> {
+        Some(Value { decl: Some(callees.first()?.decl), ty: Ty::Functions(self.arena.alloc_slice_copy(callees)) })
     }
 
     /// What the name of `decl` stands for.

@@ -75,11 +75,23 @@ pub(crate) struct Callee<'a> {
     pub written: &'a [Ty<'a>],
     /// Whether no scope leads to it, but nothing else has its name.
     pub is_guess: bool,
+    /// Whether it is an extension whose first parameter takes the receiver.
+    pub is_bound: bool,
+    /// A name's overloads are sorted by this. One is considered only if none of a lower tier can take the arguments.
+    pub tier: u8,
 }
 
 impl Callee<'_> {
     pub fn free(decl: DeclRef) -> Self {
-        Self { decl, owner: Ty::Unknown, receiver: Ty::Unknown, written: &[], is_guess: false }
+        Self {
+            decl,
+            owner: Ty::Unknown,
+            receiver: Ty::Unknown,
+            written: &[],
+            is_guess: false,
+            is_bound: false,
+            tier: 0,
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The only way in which work on one file sees the others. Every question is recorded, misses too.
 
-use std::any::Any;
+use std::{any::Any, cmp::Reverse};
 
 use codegraph_core::NodeKey;
 use fixedbitset::FixedBitSet;
@@ -184,9 +184,25 @@ impl<'p> Lookups<'p> {
     /// Keeps those of `decls` whose files share the most folders with `file`.
     pub fn keep_nearest(&self, decls: &mut Decls, file: FileId) {
         if decls.len() > 1 {
-            let nearness = |decl: &DeclRef| (decl.file == file, shared_folders(self.path(decl.file), self.path(file)));
-            let best = decls.iter().map(nearness).max();
-            decls.retain(|decl| Some(nearness(decl)) == best);
+            let best = decls.iter().map(|&decl| self.nearness(decl, file)).max();
+            decls.retain(|&mut decl| Some(self.nearness(decl, file)) == best);
+        }
+    }
+
+    /// Whether `decl` is in `file`, and how many folders their files share.
+    pub fn nearness(&self, decl: DeclRef, file: FileId) -> (bool, usize) {
+        (decl.file == file, shared_folders(self.path(decl.file), self.path(file)))
+    }
+
+    /// Of those `decls` that several files declare with the same names and parameters, keeps the highest in `rank`.
+    pub fn keep_best_twins<R: Ord>(&mut self, decls: &mut Decls, rank: impl Fn(&mut Self, DeclRef) -> R) {
+        if decls.len() > 1 {
+            let ranked = decls.iter().map(|&decl| (self.decl(decl).identity, Reverse(rank(self, decl)), decl));
+            let mut ranked = Vec::from_iter(ranked);
+            ranked.sort_unstable();
+            let twins = ranked.chunk_by(|first, second| first.0 == second.0);
+            *decls = twins.flat_map(|all| all.iter().take_while(|it| it.1 == all[0].1)).map(|it| it.2).collect();
+            decls.sort_unstable();
         }
     }
 

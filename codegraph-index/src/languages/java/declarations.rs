@@ -298,9 +298,7 @@ impl<'t> Extractor<'t> {
         let (mut generics, mut declared) = (Exprs::new(), SmallVec::<[_; 4]>::new());
         for parameter in node.items(Field::TypeParameters) {
             let Some(name) = parameter.child(Kind::TypeIdentifier) else { continue };
-            let decl = self.facts.declare(DeclKind::TypeParameter, name.text(), name.lines(name));
-            self.facts[decl].flags = Flags::HIDDEN;
-            let itself = self.facts.add(Expr::Decl(decl));
+            let (decl, itself) = self.facts.type_parameter(name.text(), name.line());
             self.bind(name, itself);
             generics.push(itself);
             declared.push((decl, parameter.child(Kind::TypeBound)));

@@ -209,22 +209,7 @@ fn subtyping<'a>(ev: &mut Evaluator<'a>, given: Ty<'a>, wanted: Ty<'a>) -> Fit {
             Fit::No
         }
         (Ty::Library(..), Ty::Instance(..) | Ty::Library(..)) => Fit::Maybe,
-        (Ty::Instance(..) | Ty::Parameter(_), Ty::Instance(..) | Ty::Library(..)) => {
-            let lineage = ev.upper_bound(given).class().map_or(&[][..], |class| ev.lineage(class));
-            let is_wanted = |ancestor: &Ty<'a>| match (*ancestor, wanted) {
-                (Ty::Library(ancestor, _), Ty::Library(wanted, _)) => ancestor == wanted,
-                _ => ancestor.class().is_some() && ancestor.class() == wanted.class(),
-            };
-            let may_hide_it = |ancestor: &Ty<'a>| match ancestor {
-                Ty::Library(..) => wanted.class().is_none_or(|class| !is_ours(ev, class)),
-                other => *other == Ty::Unknown,
-            };
-            match lineage.iter().position(is_wanted) {
-                Some(distance) => Fit::Direct(distance as u16),
-                None if lineage.iter().any(may_hide_it) => Fit::Maybe,
-                None => Fit::No,
-            }
-        }
+        (Ty::Instance(..) | Ty::Parameter(_), Ty::Instance(..) | Ty::Library(..)) => ev.derivation(given, wanted),
         _ => Fit::No,
     }
 }

@@ -25,6 +25,7 @@ macro_rules! projects {
 projects! {
     "lang-c": c_linkage, c_macros, c_conditionals, c_flags;
     "lang-cpp": cpp_scopes, cpp_overloads, cpp_templates, cpp_classes, cpp_linkage;
+    "lang-csharp": csharp_scopes, csharp_overloads, csharp_flow, csharp_extensions;
     "lang-go": go_packages, go_types;
     "lang-java": java_imports, java_overloads, java_generics, java_classes;
     "lang-python": python_imports, python_exports, python_mixins, python_classes, python_flow;
@@ -75,6 +76,49 @@ fn a_function_that_others_can_link_to_is_public() {
     let public = graph.nodes().filter(|node| node.name().ends_with("_start") && node.is_public());
     let expected = ["global_start", "plugin::single_start", "plugin::block_start"];
     assert_eq!(Vec::from_iter(public.map(|node| node.qualified_name())), expected);
+}
+
+#[cfg(feature = "lang-csharp")]
+#[test]
+fn csharp_overrides_are_asked_for_and_implementations_are_not() {
+    let expected = [
+        "Axe.Swing -> ITool.Swing",
+        "Axe.Weight -> ITool.Weight",
+        "Adze.Swing -> Axe.Swing",
+        "Saw.Swing@5 -> ITool.Swing",
+        "Saw.Weight -> ITool.Weight",
+    ];
+    check_edges(project("csharp_extensions"), Relation::Overrides, &expected);
+}
+
+#[cfg(feature = "lang-csharp")]
+#[test]
+fn a_partial_class_is_one_node_in_each_project() {
+    let graph = super::fixture::Tree::parse(project("csharp_scopes")).graph();
+    let classes = graph.nodes_named("Till").into_iter().filter(|node| node.label() == codegraph_core::Label::Class);
+    assert_eq!(Vec::from_iter(classes.map(|node| node.path())), ["Shop/Till.cs", "Tool/Program.cs"]);
+    assert_eq!(graph.nodes_named("Last")[0].parent().unwrap().path(), "Shop/Till.cs");
+    check_edges(project("csharp_scopes"), Relation::Implements, &["Shop.Till@Shop/Till.cs -> Shop.IRing"]);
+}
+
+#[cfg(feature = "lang-csharp")]
+#[test]
+fn csharp_docs_tests_and_method_groups() {
+    let project = r#"=== Pump.cs
+class Pump {
+  /// <summary>
+  /// Starts <see cref="Motor"/> if 1 &lt; 2.
+  /// </summary>
+  /// <param name="speed">In turns.</param>
+  [Fact] public void Start(int speed) { System.Action stop = Stop; _ = nameof(Level); }
+  void Stop() {}
+  int Level => 1;
+}"#;
+    let graph = super::fixture::Tree::parse(project).graph();
+    let (start, stop) = (graph.nodes_named("Start")[0], graph.nodes_named("Stop")[0]);
+    assert_eq!(start.doc(), "Starts Motor if 1 < 2.\nspeed: In turns.");
+    assert_eq!((start.signature(), start.is_test(), stop.is_test()), ("public void Start(int speed)", true, false));
+    check_edges(project, Relation::References, &["Pump.Start -> Pump.Stop", "Pump.Start -> Pump.Level"]);
 }
 
 #[cfg(feature = "lang-go")]
