@@ -54,7 +54,7 @@ impl<'a> Digests<'a> {
 pub(crate) fn interface(facts: &Facts) -> FxHashMap<u64, u64> {
     let digests = Digests::new(facts);
     let mut by_name = FxHashMap::default();
-    for (_, decl) in facts.decls() {
+    for (id, decl) in facts.decls() {
         let text = facts.text(decl);
         // A definition borrows its prototype's doc, and a macro is its text.
         let shared_text = match () {
@@ -71,6 +71,8 @@ pub(crate) fn interface(facts: &Facts) -> FxHashMap<u64, u64> {
             decl.generics.digest(&digests),
             decl.qualifier.digest(&digests),
             super::Name::new(shared_text).hash,
+            // The first declaration, as Go's package, may be read by its place. Where there is none, the file's name is.
+            u64::from(id.0 == 1 || facts.decls().len() == 1),
         ];
         let digest = digest.into_iter().fold(mix(facts.language.into(), decl.kind.into()), mix);
         let mut note = |name: u64, digest: u64| {
