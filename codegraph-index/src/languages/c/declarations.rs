@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 
 use super::{
-    Exprs, Extractor, Kind, Syntax,
+    DEFINED_TYPES, Exprs, Extractor, Kind, Syntax,
     preprocess::PLACEHOLDER,
     types::{has_word, last_part, name_of, spelling},
 };
 use crate::{
     extract::Field,
-    facts::{DeclId, DeclKind, DeclText, Expr, ExprId, Flags, Passing, Role},
+    facts::{DeclId, DeclKind, DeclText, Expr, ExprId, Flags, Name, Passing, Role},
 };
 
 /// Whether what parses as a list of parameters could as well be a constructor's arguments.
@@ -233,6 +233,9 @@ impl<'t> Extractor<'t> {
                 (is_specialisation, Flags::HIDDEN),
                 (is_plain_enum || written.is_none() && kind == DeclKind::Enum, Flags::TRANSPARENT),
             ]);
+            if let Some(name) = name.filter(|_| body.is_some()) {
+                this.facts.export(DEFINED_TYPES, Name::new(last_part(name).text()), class);
+            }
             let bases =
                 node.child(Kind::Bases).into_iter().flat_map(Syntax::children).filter(|base| {
                     !matches!(base.kind(), Kind::Ignored | Kind::Access | Kind::Virtual | Kind::Ellipsis)

@@ -16,7 +16,7 @@ use std::sync::LazyLock;
 use super::{COMPILATION_DATABASE, FrontEnd, Language, Manifest, Preprocessor};
 use crate::{
     extract::{Grammar, Locals, Prepared, TooHard, kinds},
-    facts::{Builder, DeclId, DeclKind, Expr, ExprId, Facts, Role},
+    facts::{Builder, DeclId, DeclKind, Expr, ExprId, Facts, Role, Shelf, Space},
 };
 
 pub(super) static FRONT_END: FrontEnd = FrontEnd {
@@ -124,6 +124,9 @@ kinds! {
     Virtual = "virtual",
     Ellipsis = "...",
 }
+
+/// Where each struct, class and enum with a body is filed. A common one is announced in a thousand headers.
+const DEFINED_TYPES: Shelf = Shelf::Space(Space::GLOBAL.numbered(1));
 
 type Syntax<'t> = crate::extract::Syntax<'t, Kind>;
 type Exprs = smallvec::SmallVec<[ExprId; 4]>;

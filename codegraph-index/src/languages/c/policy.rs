@@ -1,8 +1,8 @@
 //! The rules of C and C++ for namespaces, visibility and linkage.
 
-use super::{conversions, includes};
+use super::{DEFINED_TYPES, conversions, includes};
 use crate::{
-    facts::{DeclKind, Flags, Name, Protocol, Shelf, Space},
+    facts::{DeclId, DeclKind, Flags, Name, Protocol, Shelf, Space},
     languages::{Language, is_test_path, is_translation_unit},
     link::{Argument, Callee, Evaluator, Fit, Mode, Module, Overloading, Parameter, Policy, Rules, Traits, Ty, Value},
     project::{DeclRef, Decls, FileId},
@@ -135,6 +135,15 @@ fn namesakes(ev: &mut Evaluator<'_>, decl: DeclRef) -> Decls {
     apart
 }
 
+/// The types with a body that have the name of `decl` and stand in the global namespace.
+fn defined_globally(ev: &mut Evaluator<'_>, decl: DeclRef) -> Decls {
+    let name = ev.project.name(decl);
+    let mut defined = ev.project.exported(DEFINED_TYPES, name);
+    let is_global = ev.project.exported(Shelf::Space(Space::GLOBAL), name);
+    defined.retain(|it| is_global.binary_search(it).is_ok());
+    defined
+}
+
 /// Whether `definition` is what `declaration` announces.
 fn announces(ev: &mut Evaluator<'_>, declaration: DeclRef, definition: DeclRef) -> bool {
     let (first, second) = (ev.project.decl(declaration), ev.project.decl(definition));
@@ -244,7 +253,8 @@ impl Policy for C {
                 .filter(|twin| twin.file == decl.file)
                 .collect();
         }
-        let mut found = namesakes(ev, decl);
+        let is_global_type = row.kind().is_class() && { row.parent } == DeclId::FILE && !row.is_out_of_line();
+        let mut found = if is_global_type { defined_globally(ev, decl) } else { namesakes(ev, decl) };
         found.retain(|&mut other| announces(ev, decl, other));
         prefer(&mut found, |other| other.file == decl.file);
         prefer(&mut found, |other| ev.project.is_included(other.file, includes::resolve));

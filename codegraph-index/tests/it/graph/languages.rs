@@ -23,7 +23,7 @@ macro_rules! projects {
 }
 
 projects! {
-    "lang-c": c_linkage, c_macros, c_conditionals, c_flags;
+    "lang-c": c_linkage, c_macros, c_conditionals, c_flags, c_extensions;
     "lang-cpp": cpp_scopes, cpp_overloads, cpp_templates, cpp_classes, cpp_linkage;
     "lang-csharp": csharp_scopes, csharp_overloads, csharp_flow, csharp_extensions;
     "lang-go": go_packages, go_types;
@@ -50,6 +50,8 @@ static int mine(void) { return 1; }
 const struct ops table = { .open = mine };
 int run(void) { return table.open(); }
 ";
+    let bits = "=== bits.c\nstruct f { unsigned on : 1; unsigned int : 2; };\nint get(struct f *p) { return p->on; }\n";
+    check_edges(bits, Relation::References, &["get -> f.on"]);
     check_edges(table, Relation::References, &["table -> ops", "table -> mine", "run -> table", "run -> ops.open"]);
 }
 

@@ -87,7 +87,7 @@ pub(super) fn choose_arms<'s>(tokens: &mut Vec<Token<'s>>, is_cpp: Option<bool>)
                 end = group.first_end.filter(|_| !group.arms_are_whole).unwrap_or(end);
                 groups.pop();
             }
-            ("define" | "include" | "include_next" | "import", _) if !is_dead => directives.push(token),
+            ("define" | "undef" | "include" | "include_next" | "import", _) if !is_dead => directives.push(token),
             _ => {}
         }
     }

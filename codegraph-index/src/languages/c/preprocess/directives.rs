@@ -1,12 +1,14 @@
 //! The facts of `#include` and `#define` lines.
 
+use rustc_hash::FxHashMap;
+
 use super::{conditionals::choose_arms, words};
 use crate::{
     extract::{
         Prepared,
         lexer::{Dialect, Lexer, Token, TokenKind},
     },
-    facts::{Access, Builder, DeclKind, DeclText, Expr, ExprId, Facts, Flags, Name, Primitive, Role},
+    facts::{Access, Builder, DeclId, DeclKind, DeclText, Expr, ExprId, Facts, Flags, Name, Primitive, Role},
 };
 
 /// The style of an include whose path stands in `<>`.
@@ -123,7 +125,7 @@ pub(in super::super) fn add_directives(facts: &mut Builder, source: &Prepared<'_
 
 /// Without a `source`, only what [`scan`] promises is added.
 fn add(facts: &mut Builder, directives: &[Token<'_>], source: Option<&Prepared<'_>>) {
-    let mut guard = None;
+    let (mut guard, mut defined) = (None, FxHashMap::default());
     for &directive in directives {
         let mut words = words_of(directive);
         match words.next().map(|keyword| keyword.text) {
@@ -136,7 +138,16 @@ fn add(facts: &mut Builder, directives: &[Token<'_>], source: Option<&Prepared<'
                         && it.name.text.to_ascii_uppercase().contains("_H")
                 };
                 if let Some(definition) = definition.filter(|it| !is_guard(it)) {
-                    add_macro(facts, &definition, directive, source);
+                    let decl = add_macro(facts, &definition, directive, source);
+                    defined.extend(
+                        decl.filter(|&it| facts[it].is(Flags::EXPANDABLE)).map(|it| (definition.name.text, it)),
+                    );
+                }
+            }
+            // A macro that its file takes back is not meant for others.
+            Some("undef") => {
+                if let Some(decl) = words.next().and_then(|name| defined.remove(name.text)) {
+                    facts[decl].add_flags(Flags::PRIVATE);
                 }
             }
             _ => _ = add_include(facts, directive),
@@ -157,10 +168,15 @@ fn add_include(facts: &mut Builder, directive: Token<'_>) -> Option<()> {
     Some(())
 }
 
-fn add_macro(facts: &mut Builder, definition: &Definition<'_>, directive: Token<'_>, source: Option<&Prepared<'_>>) {
+fn add_macro(
+    facts: &mut Builder,
+    definition: &Definition<'_>,
+    directive: Token<'_>,
+    source: Option<&Prepared<'_>>,
+) -> Option<DeclId> {
     let flags = definition.flags();
     if source.is_none() && !flags.contains(Flags::EXPANDABLE) {
-        return;
+        return None;
     }
     let line_of = |token: &Token<'_>| directive.line + token.line - 1;
     let lines =
@@ -174,6 +190,7 @@ fn add_macro(facts: &mut Builder, definition: &Definition<'_>, directive: Token<
         facts[decl].value = add_uses(facts, definition, line_of);
         facts.owner = outer;
     }
+    Some(decl)
 }
 
 /// Adds sites for the names in a macro's body, which cannot be parsed. Returns its value, if that is plain.

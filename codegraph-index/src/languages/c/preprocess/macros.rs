@@ -14,6 +14,8 @@ use crate::{
 
 /// Tokens this many expansions deep are not expanded again, which also ends recursion.
 pub(super) const MAX_DEPTH: u8 = 16;
+const MAX_PASTINGS: usize = 100_000;
+const MAX_PASTING_DEPTH: u8 = 32;
 
 pub(super) struct Macro<'a> {
     pub definition: Definition<'a>,
@@ -32,11 +34,19 @@ pub(super) struct Macros<'a, 's> {
     surroundings: Surroundings<'a, 's>,
     /// By the hash of their name, and then by line.
     known: FxHashMap<u64, Box<[Rc<Macro<'a>>]>>,
+    /// How many more arguments may be expanded in advance.
+    pastings_left: usize,
+    pasting_depth: u8,
 }
 
 impl<'a, 's> Macros<'a, 's> {
     pub fn new(surroundings: Surroundings<'a, 's>) -> Self {
-        Self { surroundings, known: FxHashMap::with_capacity_and_hasher(512, Default::default()) }
+        Self {
+            surroundings,
+            known: FxHashMap::with_capacity_and_hasher(512, Default::default()),
+            pastings_left: MAX_PASTINGS,
+            pasting_depth: 0,
+        }
     }
 
     /// The macro that `word` names on `line`, if it is one that may have to be expanded.
@@ -56,7 +66,7 @@ impl<'a, 's> Macros<'a, 's> {
                 return true;
             }
             let Some(first) = current.definition.body.first() else {
-                return current.definition.name.text.starts_with("__");
+                return found.definition.parameters.is_none() || current.definition.name.text.starts_with("__");
             };
             next = self.get(first.text, line);
         }
@@ -64,18 +74,20 @@ impl<'a, 's> Macros<'a, 's> {
     }
 
     /// The body of `found` with `arguments` in place of its parameters, as if written where `at` stands.
-    pub fn substitute(&self, found: &Macro<'a>, arguments: &[Token<'a>], at: Token<'a>) -> Vec<Token<'a>> {
+    pub fn substitute(&mut self, found: &Macro<'a>, arguments: &[Token<'a>], at: Token<'a>) -> Vec<Token<'a>> {
         let (definition, arena) = (&found.definition, self.surroundings.arena);
         let parameters = definition.parameters.as_deref().unwrap_or_default();
         let arguments = split(arguments, if definition.is_variadic { parameters.len() } else { usize::MAX });
+        let has_pasting = definition.body.iter().any(|token| token.text == "##");
+        let pasted = Vec::from_iter(arguments.iter().map(|&it| has_pasting.then(|| self.pasted_word(it))?));
         let (mut out, mut pastes, mut quotes) = (Vec::<Token<'a>>::new(), false, false);
         for token in &definition.body {
             let depth = if token.text == definition.name.text { MAX_DEPTH } else { at.depth + 1 };
             let own = [Token { line: at.line, depth, ..*token }];
-            let argument = parameters
-                .iter()
-                .position(|&name| name == token.text)
-                .map(|at| arguments.get(at).copied().unwrap_or_default());
+            let argument = parameters.iter().position(|&name| name == token.text).map(|at| match pasted.get(at) {
+                Some(Some(word)) => std::slice::from_ref(word),
+                _ => arguments.get(at).copied().unwrap_or_default(),
+            });
             let quoted = [Token { text: "\"\"", kind: TokenKind::Quoted, ..own[0] }];
             let mut piece = match token.text {
                 "##" | "#" => {
@@ -89,7 +101,9 @@ impl<'a, 's> Macros<'a, 's> {
             match (out.last_mut().filter(|_| pastes), piece.first()) {
                 (Some(comma), None) if comma.text == "," => _ = out.pop(),
                 (Some(left), Some(right))
-                    if left.is_word() && matches!(right.kind, TokenKind::Word | TokenKind::Number) =>
+                    if [left.kind, right.kind]
+                        .iter()
+                        .all(|kind| matches!(kind, TokenKind::Word | TokenKind::Number)) =>
                 {
                     (left.text, piece) = (arena.alloc_str(&[left.text, right.text].concat()), &piece[1..]);
                 }
@@ -102,6 +116,32 @@ impl<'a, 's> Macros<'a, 's> {
             (pastes, quotes) = (false, false);
         }
         out
+    }
+
+    /// The one word that `argument` stands for, if it is made by pasting. An argument is expanded before it is handed
+    /// on, which is how `PASTE(PASTE(a, b), __LINE__)` works.
+    fn pasted_word(&mut self, argument: &[Token<'a>]) -> Option<Token<'a>> {
+        match argument {
+            [only] if matches!(only.text, "__LINE__" | "__COUNTER__") => {
+                Some(Token { text: "0", kind: TokenKind::Number, ..*only })
+            }
+            [only] => Some(*only),
+            [name, open, inner @ .., close]
+                if (open.text, close.text) == ("(", ")") && self.pasting_depth < MAX_PASTING_DEPTH =>
+            {
+                // Only a macro that hands its arguments to one other, or pastes them, can give one word.
+                let is_short =
+                    |it: &Rc<Macro<'a>>| it.definition.parameters.is_some() && it.definition.body.len() <= 64;
+                self.pastings_left = self.pastings_left.checked_sub(1)?;
+                let found = self.get(name.text, name.line).filter(is_short)?;
+                self.pasting_depth += 1;
+                let replacement = self.substitute(&found, inner, Token { depth: 0, ..*name });
+                let word = self.pasted_word(&replacement);
+                self.pasting_depth -= 1;
+                word.map(|word| Token { depth: name.depth, ..word })
+            }
+            _ => None,
+        }
     }
 }
 
@@ -132,6 +172,9 @@ fn find<'a>(surroundings: &mut Surroundings<'a, '_>, name: Name<'_>) -> Box<[Rc<
         && (name.text().starts_with("__") || super::words::looks_like_macro(name.text()) && name.text().contains('_'))
     {
         outer = others.into_iter().filter(|decl| !is_translation_unit(project.path(decl.file))).collect();
+    }
+    if outer.len() > 1 && outer.iter().any(|&decl| !project.decl(decl).is(Flags::PRIVATE)) {
+        outer.retain(|&mut decl| !project.decl(decl).is(Flags::PRIVATE));
     }
     project.keep_nearest(&mut outer, home);
     let chosen = outer.iter().copied().take_while(|decl| decl.file == outer[0].file).last();

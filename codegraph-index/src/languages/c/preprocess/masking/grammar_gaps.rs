@@ -4,11 +4,14 @@ use super::{
     super::{
         PLACEHOLDER,
         macros::split,
-        words::{is_attribute, is_decoration, is_keyword, starts_type},
+        words::{is_attribute, is_decoration, is_keyword, looks_like_macro, starts_type},
     },
     Block, Masker,
 };
 use crate::extract::lexer::{Token, TokenKind};
+
+/// How many tokens are searched for an opening parenthesis.
+const MAX_LOOK_BACK: usize = 256;
 
 impl<'a> Masker<'a, '_> {
     /// Emits something else for `token` and perhaps the next ones, if that is needed.
@@ -53,6 +56,31 @@ impl<'a> Masker<'a, '_> {
                 self.out.tokens.truncate(self.out.tokens.len() - usize::from(self.previous() == "extern"));
                 while self.pending.pop().is_some_and(|token| token.text != ";") {}
             }
+            // `case 1 ... 9:`
+            ("...", _) if !self.is_cpp && !is_declaring && !matches!(self.previous(), "," | "(") => {
+                self.emit(Token { text: "|", ..token });
+            }
+            (_, ":") if self.is_unnamed_bit_field(token) => {
+                [token, token.beside(TokenKind::Word, PLACEHOLDER)].into_iter().for_each(|it| self.emit(it));
+            }
+            (";", _) if self.block() == Block::Class && matches!(self.previous(), ";" | "{") => {}
+            // A loop that a macro from outside the project makes.
+            (text, _)
+                if self.previous() == ")"
+                    && (text == "{" || token.is_word() && self.starts_line(token))
+                    && self.block() == Block::Body
+                    && self.ends_unknown_loop() =>
+            {
+                self.emit(token.beside(TokenKind::Punctuation, ";"));
+                self.pending.push(token);
+            }
+            // The grammar's own `offsetof` takes only one member.
+            ("offsetof", "(") if self.names_nested_member() => {
+                self.put_back([Token { text: "__builtin_offsetof", ..token }].into_iter())
+            }
+            (word, _) if !is_declaring && !self.is_cpp && starts_type(word) && matches!(self.previous(), "(" | ",") => {
+                self.type_as_argument(token)?
+            }
             ("asm" | "__asm" | "__asm__", _) => {
                 while self.ahead(0).is_some_and(Token::is_word) && self.text_ahead(1) != ";" {
                     self.pending.pop();
@@ -63,6 +91,58 @@ impl<'a> Masker<'a, '_> {
             (word, _) if is_decoration(word) => {}
             _ => return None,
         }
+        Some(())
+    }
+
+    fn names_nested_member(&mut self) -> bool {
+        let count = self.arguments_ahead().unwrap_or_default();
+        self.pending[self.pending.len() - count..].iter().any(|token| matches!(token.text, "." | "["))
+    }
+
+    /// The name before the parenthesis that is open `depth` deep in the output, and the token before that name.
+    fn callee(&self, mut depth: i32) -> Option<(Token<'a>, Token<'a>)> {
+        let mut earlier = self.out.tokens.iter().rev().take(MAX_LOOK_BACK).copied();
+        earlier.find(|token| {
+            depth += i32::from(token.text == ")") - i32::from(token.text == "(");
+            depth == 0
+        })?;
+        earlier.next().filter(|name| name.is_word() && !is_keyword(name.text)).zip(earlier.next())
+    }
+
+    fn is_unnamed_bit_field(&self, last: Token<'a>) -> bool {
+        !self.is_cpp
+            && match self.previous() {
+                "{" | ";" => starts_type(last.text) || last.is_word() && self.block() == Block::Class,
+                "unsigned" | "signed" => starts_type(last.text),
+                _ => false,
+            }
+    }
+
+    fn starts_line(&self, token: Token<'a>) -> bool {
+        self.out.tokens.last().is_some_and(|last| last.line < token.line)
+    }
+
+    fn ends_unknown_loop(&self) -> bool {
+        self.callee(0).is_some_and(|(name, before)| {
+            matches!(before.text, ";" | "{" | "}") && (!self.is_cpp || looks_like_macro(name.text))
+        })
+    }
+
+    /// Makes the type that `first` starts an expression, if it is an argument: only a macro takes that.
+    fn type_as_argument(&mut self, first: Token<'a>) -> Option<()> {
+        let is_tag = matches!(first.text, "struct" | "union" | "enum");
+        let is_part =
+            |at: &usize| is_tag && *at == 0 || starts_type(self.text_ahead(*at)) || self.text_ahead(*at) == "*";
+        let length = (0..MAX_LOOK_BACK).take_while(is_part).count();
+        let (name, before) = matches!(self.text_ahead(length), "," | ")").then(|| self.callee(1))??;
+        // A prototype has its result type before its name.
+        let is_prototype = before.is_word() && !matches!(before.text, "return" | "else") || before.text == "*";
+        if is_prototype || name.text.contains("lignof") || matches!(name.text, "offsetof" | "_Generic" | "_Atomic") {
+            return None;
+        }
+        let (mark, rest) = (|text| first.beside(TokenKind::Punctuation, text), self.pending.len() - length);
+        self.pending.insert(rest, mark(")"));
+        [first.beside(TokenKind::Word, "sizeof"), mark("("), first].into_iter().for_each(|token| self.emit(token));
         Some(())
     }
 
@@ -78,7 +158,7 @@ impl<'a> Masker<'a, '_> {
             return None;
         }
         let (plus, previous) = (string.beside(TokenKind::Punctuation, "+"), self.out.tokens.last()?);
-        if previous.is_word() && !is_keyword(previous.text) {
+        if previous.is_word() && !is_keyword(previous.text) || previous.text == ")" {
             self.emit(plus);
         }
         if self.previous() != "\"\"" {

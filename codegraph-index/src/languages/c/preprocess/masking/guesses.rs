@@ -50,16 +50,25 @@ impl<'a> Masker<'a, '_> {
         let is_name = |token: &Token<'_>| token.is_word() && !is_keyword(token.text);
         let is_decoration = if matches!(previous, "class" | "struct" | "union" | "enum") {
             self.is_name_ahead(count) && matches!(after_next, "{" | ":" | "final")
+        } else if self.text_ahead(1) == "*" && count > 0 && next == "(" {
+            // The result type of a pointer to a function.
+            false
         } else if is_start && count > 0 {
             return self.macro_as_declaration(word, count);
         } else if is_start {
             let stands_alone = self.ahead(0).is_none_or(|next| next.line > word.line + 1 || next.text == "}");
+            // In `__u64 __user *p`, the word that goes is the second.
+            let precedes_macro = !is_keyword(after_next)
+                && self.macros.get(next, word.line).is_some_and(|it| {
+                    it.definition.body.first().is_none_or(|first| !is_keyword(first.text))
+                        && self.macros.is_shaping(&it, word.line)
+                });
             let precedes_type = is_keyword(next) && !matches!(next, "const" | "volatile" | "operator")
                 || self.is_name_ahead(0)
                     && (self.ahead(1).is_some_and(Token::is_word)
                         || matches!(after_next, "*" | "&" | "<")
                         || after_next == "::" && self.text_ahead(3) != "(");
-            stands_alone || precedes_type || next == "~"
+            stands_alone || precedes_type && !precedes_macro || next == "~"
         } else {
             let follows_declarator = match self.so_far() {
                 [.., before, last] if is_name(last) => {

@@ -202,7 +202,7 @@ impl<'a> Masker<'a, '_> {
             {
                 Some(())
             }
-            None if matches!(word.text, "va_arg" | "offsetof") => self.wrap_types(),
+            None if matches!(word.text, "va_arg" | "offsetof" | "__builtin_offsetof") => self.wrap_types(),
             None => None,
         }
     }
@@ -218,7 +218,10 @@ impl<'a> Masker<'a, '_> {
             let names_scope = previous == "namespace" || next == "::";
             let is_alias = definition.body.len() == 1;
             let stands_for_macro = is_alias && next == "(" && is_declaring && looks_like_macro(definition.body[0].text);
+            let joins_strings = self.ahead(0).is_some_and(Token::is_word)
+                && definition.body.last().is_some_and(|it| it.kind == TokenKind::Quoted);
             names_scope
+                || joins_strings
                 || stands_for_macro
                 || is_declaring && !is_alias && self.parentheses == 0
                 || self.macros.is_shaping(found, word.line)
@@ -227,8 +230,12 @@ impl<'a> Masker<'a, '_> {
             let follows_type = self.so_far().last().is_some_and(|last| {
                 last.is_word() && !is_specifier(last.text) || matches!(last.text, "*" | "&" | "::" | ">")
             });
+            let is_defined = next == "{"
+                && previous != ")"
+                && (word.text.contains(char::is_lowercase) || self.so_far().iter().any(|it| it.text == "inline"));
             !follows_type
                 || looks_like_macro(word.text)
+                    && !is_defined
                     && (next != "{" || !definition.body.is_empty() || self.so_far().iter().any(|it| it.text == ")"))
         } else {
             let starts_statement = matches!(previous, ";" | "{" | "}" | ")" | ":" | "else" | "do");
@@ -247,6 +254,7 @@ impl<'a> Masker<'a, '_> {
                 || previous == "if"
                 || pastes
                 || has_statements
+                || word.depth > 0 && definition.body.is_empty() && next != ";"
                 || if is_whole { found.is_shaping() } else { self.macros.is_shaping(found, word.line) }
         };
         if !expands {
