@@ -118,7 +118,9 @@ impl FileAnswers {
 
     /// Forgets the answers whose targets have changed or whose calls are no longer open, and applies the rest.
     fn apply<'g>(&mut self, graph: &'g Graph) -> Effect<'g> {
-        let Some(file) = graph.file(&self.path) else { return Effect::default() };
+        // Most files have only undecided calls, and each refresh comes here.
+        let decides = self.answers.iter().any(|answer| answer.is_complete || !answer.targets.is_empty());
+        let Some(file) = graph.file(&self.path).filter(|_| decides) else { return Effect::default() };
         let (edges, mut effect) = (calls_in(file), Effect::default());
         let calls = open_calls(file, &edges);
         self.answers.retain(|answer| {
