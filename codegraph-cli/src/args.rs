@@ -145,6 +145,20 @@ pub enum Command {
         #[arg(long)]
         include_tests: bool,
     },
+    /// Run read-only openCypher on the graph
+    #[command(after_help = examples!(
+        "query 'MATCH (f:Function)<-[:CALLS]-(c) RETURN f.name, count(c) AS calls ORDER BY calls DESC LIMIT 10'",
+        "query 'MATCH (c)-[:EXTENDS*]->({name: $base}) RETURN DISTINCT c' --param base=Model"
+    ))]
+    Query {
+        /// The query
+        cypher: String,
+        /// A value for $NAME: JSON, or else a string
+        #[arg(long, value_name = "NAME=VALUE", value_parser = parameter)]
+        param: Vec<(String, serde_json::Value)>,
+        #[command(flatten)]
+        page: Page,
+    },
     /// Report what the working tree's changes break and affect, and which tests to run
     #[command(after_help = examples!("review", "review --base v2.0 --fail-on broken --format markdown"))]
     Review {
@@ -296,6 +310,11 @@ pub enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+}
+
+fn parameter(text: &str) -> Result<(String, serde_json::Value), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("give NAME=VALUE")?;
+    Ok((name.into(), serde_json::from_str(value).unwrap_or_else(|_| value.into())))
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -21,7 +21,7 @@ use clap::{CommandFactory, Parser};
 use codegraph_query::{
     BlastRadius, Callees, Callers, CoChanges, Conflicts, Cycles, DeadCode, Deps, Diff, Error, Explore, FindSymbol,
     GcOptions, GraphList, Harmless, Hotspots, Impact, IndexRepo, Info, Neighbors, Paths, Profile, Project, Projects,
-    Query, Relations, Review, Search, WhoOwns, write_json,
+    Query, Relations, Review, Search, WhoOwns, cypher::Cypher, write_json,
 };
 use progress::Bar;
 use serde::Serialize;
@@ -102,6 +102,9 @@ impl Context {
             Command::Paths { source, dest, max_paths, offset, include_tests } => {
                 let include_tests = include_tests.then_some(true);
                 self.answer(Paths { max_paths, offset, include_tests, ..Paths::between(source, dest) })
+            }
+            Command::Query { cypher, param, page: Page { limit, offset } } => {
+                self.answer(Cypher { params: Some(param.into_iter().collect()), limit, offset, ..Cypher::new(cypher) })
             }
             Command::Review { base, fail_on, format, page: Page { limit, offset } } => {
                 let review = self.project()?.query(&Review { base, limit, offset })?;

@@ -17,6 +17,8 @@
 
 mod answer;
 mod conventions;
+#[cfg(feature = "cypher")]
+pub mod cypher;
 mod error;
 mod export;
 mod ops;

@@ -155,6 +155,8 @@ pub static TOOLS: &[Tool] = &[
          files that usually change too, and likely reviewers. Use it after editing.",
     )
     .listed_from(Profile::Lean),
+    #[cfg(feature = "cypher")]
+    Tool::query::<crate::cypher::Cypher>("query", crate::cypher::DESCRIPTION),
     Tool::query::<Diff>("diff_branches", "List the symbols and edges that differ between two refs or labels.")
         .listed_from(Profile::All),
     Tool::query::<Conflicts>(

@@ -31,6 +31,15 @@ fn every_query_answers_with_no_index_made_first() {
 }
 
 #[test]
+fn a_parameter_of_a_query_is_json_or_else_a_string() {
+    let scratch = Scratch::new();
+    let answer = scratch.json("query RETURN[$a,$b,$c] --param a=[1] --param b=x=y --param c=\"2\"");
+    assert_eq!((&answer["columns"], &answer["result"]), (&json!(["[$a,$b,$c]"]), &json!([[[[1], "x=y", "2"]]])));
+    let refusal = "cgraph: the graph is read-only, and CREATE would change it (line 1, column 1)\n";
+    assert_eq!(scratch.run("query CREATE()"), (2, String::new(), refusal.into()));
+}
+
+#[test]
 fn text_is_the_default_and_global_options_go_on_either_side() {
     let scratch = Scratch::new();
     let text = "rate  tax.py:1  [_default]\n1 call from 1 caller in 1 file; none unresolved\nbill.py\n  3 total: return rate()\n";

@@ -57,6 +57,8 @@ async fn every_tool_answers() {
     let indexed = answer(&client, "index_repo", json!({"path_or_url": ".", "branch": "custom", "ignore": null})).await;
     assert_eq!(indexed["graph_name"], "code:shop:custom");
     let id = answer(&client, "find_symbol", json!({"name": "total"})).await["result"][0]["symbol_id"].clone();
+    let query = json!({"cypher": "MATCH (f)-[:CALLS]->(g) WHERE id(g) = $id RETURN f.name", "params": {"id": id}});
+    assert_eq!(answer(&client, "query", query).await["result"], json!([["main"]]));
     for (tool, arguments, field, expected) in [
         ("search_code", json!({"query": "total", "project": "shop", "branch": "custom"}), "name", &["total"][..]),
         ("get_callers", json!({"symbol_id": id}), "name", &["main"]),

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{escaped, jsonl::dispatch};
+use super::{escaped, shape::dispatch};
 use crate::graph::{Edge, Node};
 
 pub const START: &str = r#"<?xml version="1.0" encoding="UTF-8"?>

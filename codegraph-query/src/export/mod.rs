@@ -3,6 +3,7 @@
 mod drawing;
 mod graphml;
 mod jsonl;
+pub(crate) mod shape;
 
 use std::{io, str::FromStr};
 

@@ -2,6 +2,8 @@
 
 mod calls;
 mod changes;
+#[cfg(feature = "cypher")]
+mod cypher;
 mod dispatch;
 mod explore;
 mod export;
