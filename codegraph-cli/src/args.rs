@@ -258,9 +258,22 @@ pub enum Command {
         #[arg(long, value_name = "DAYS")]
         ttl: Option<u32>,
     },
-    /// Serve MCP on stdin and stdout
-    #[command(after_help = examples!("serve --tools lean"))]
+    /// Open the explorer in a browser
+    #[command(after_help = examples!("ui", "ui --port 8080 --no-open"))]
+    Ui {
+        /// The port, on loopback [default: 7411, or any that is free]
+        #[arg(long)]
+        port: Option<u16>,
+        /// Only print the link
+        #[arg(long)]
+        no_open: bool,
+    },
+    /// Serve MCP on stdin and stdout, or MCP, the REST API and the explorer over HTTP
+    #[command(after_help = examples!("serve --tools lean", "serve --http 8080"))]
     Serve {
+        /// Listen on PORT of loopback, or on HOST:PORT
+        #[arg(long, value_name = "ADDR")]
+        http: Option<String>,
         /// Which tools are listed: lean, default, cartograph or all [default: default]
         #[arg(long, value_name = "PROFILE")]
         tools: Option<Profile>,

@@ -4,11 +4,11 @@
 
 mod args;
 mod progress;
+mod serve;
 mod setup;
 
 use std::{
     cell::Cell,
-    env,
     ffi::OsString,
     fmt::Display,
     io::{self, BufWriter, Write},
@@ -148,16 +148,8 @@ impl Context {
                 let ttl = ttl.map_or(GcOptions::default().ttl, |days| Duration::from_hours(24 * u64::from(days)));
                 self.print(&self.project()?.gc(&GcOptions { ttl, branches: Vec::from_iter(self.branch.clone()) })?)
             }
-            Command::Serve { tools, wait } => {
-                let projects = match env::var_os("ALLOWED_ANALYSIS_DIR").filter(|folder| !folder.is_empty()) {
-                    Some(folder) => self.projects().confined_to(folder.as_ref())?,
-                    None => self.projects(),
-                };
-                let server = codegraph_mcp::Server::new(projects)
-                    .listing(tools.unwrap_or(self.tools))
-                    .with_patience(Duration::from_secs(wait));
-                codegraph_mcp::serve_stdio(server).map_err(|error| Error::Invalid(format!("cannot serve: {error}")))
-            }
+            Command::Serve { http, tools, wait } => self.serve(http.as_deref(), tools, wait),
+            Command::Ui { port, no_open } => self.ui(port, no_open),
             Command::Install { client, scope, tools, print: true, format } => {
                 let clients = client.iter().copied().map(Some).chain(client.is_empty().then_some(None));
                 let entries: Result<String, _> =

@@ -38,10 +38,10 @@ mod workspace;
 
 pub use control::{Cancelled, Control, Phase, Progress};
 pub use error::Error;
-pub use git::{Authored, is_url};
+pub use git::{Authored, LoggedCommit, is_url};
 pub use history::{History, SWEEPING_FILES, TrackedFile};
 pub use link::{Arguments, Binding, Use, Verdict};
 pub use lsp::{LspReport, ServerReport};
 pub use store::Origin;
 pub use user::{KnownProject, UserFolders, known_projects};
-pub use workspace::{GcOptions, GcReport, IndexOptions, IndexReport, StoredGraph, View, Workspace};
+pub use workspace::{GcOptions, GcReport, IndexOptions, IndexReport, Refs, StoredGraph, View, Workspace};

@@ -9,12 +9,12 @@ use rmcp::{
     service::RequestContext,
 };
 
-use crate::Server;
+use crate::{Lane, Server};
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(250);
 
 /// Stops the work however its call ends, even when the future is dropped, unless the control was taken out.
-struct CancelOnDrop(Option<Control>);
+pub(crate) struct CancelOnDrop(pub Option<Control>);
 
 impl Drop for CancelOnDrop {
     fn drop(&mut self) {
@@ -28,14 +28,17 @@ pub(crate) async fn run(
     arguments: Arguments,
     context: RequestContext<RoleServer>,
 ) -> CallToolResult {
-    let (job, projects, start) = (server.jobs.start(), server.projects.clone(), Instant::now());
+    let text = |key| arguments.get(key)?.as_str().map(Into::into);
+    let lane = Lane { project: text("project").or_else(|| text("path_or_url")), branch: text("branch") };
+    let (job, projects, start) = (server.jobs.start(&lane), server.projects.clone(), Instant::now());
     let (observed, worked) = (job.clone(), job.clone());
     let control = Control::observed(move |progress| observed.report(progress));
     let mut guard = CancelOnDrop(Some(control.clone()));
-    let mut work = tokio::task::spawn_blocking(move || {
+    let mut work = std::pin::pin!(server.lanes.run(&lane, move || {
+        worked.set_refreshing(None);
         let on_refresh = &|root: Option<&_>| worked.set_refreshing(root);
         tool.call(&Call { projects: &projects, control: &control, on_refresh }, arguments)
-    });
+    }));
 
     let (token, mut sent) = (context.meta.get_progress_token(), 0.0);
     let outcome = loop {

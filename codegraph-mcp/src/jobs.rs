@@ -2,25 +2,32 @@
 
 use std::{
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError, Weak,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use codegraph_query::{Harmless, Phase, Progress, Reply};
 use serde_json::json;
+
+use crate::Lane;
 
 #[derive(Default)]
 pub(crate) struct Jobs(Mutex<Vec<Weak<Job>>>);
 
 #[derive(Default)]
 pub(crate) struct Job {
+    lane: Lane,
+    has_started: AtomicBool,
     /// The root of the project whose graph it is bringing up to date, or waiting for.
     refreshing: Mutex<Option<PathBuf>>,
     progress: Mutex<Option<Progress>>,
 }
 
 impl Jobs {
-    pub fn start(&self) -> Arc<Job> {
-        let (job, mut jobs) = (Arc::<Job>::default(), locked(&self.0));
+    pub fn start(&self, lane: &Lane) -> Arc<Job> {
+        let (job, mut jobs) = (Arc::new(Job { lane: lane.clone(), ..Job::default() }), locked(&self.0));
         jobs.retain(|job| job.strong_count() > 0);
         jobs.push(Arc::downgrade(&job));
         job
@@ -28,8 +35,11 @@ impl Jobs {
 
     /// The indexing that `job` is doing or waiting for, if any.
     pub fn indexing(&self, job: &Job) -> Option<Indexing> {
-        let root = locked(&job.refreshing).clone()?;
         let others = Vec::from_iter(locked(&self.0).iter().filter_map(Weak::upgrade));
+        let root = match job.has_started.load(Ordering::Relaxed) {
+            true => locked(&job.refreshing).clone()?,
+            false => others.iter().filter(|it| it.lane == job.lane).find_map(|it| locked(&it.refreshing).clone())?,
+        };
         let same =
             others.iter().map(|other| &**other).filter(|other| locked(&other.refreshing).as_ref() == Some(&root));
         let progress = [job].into_iter().chain(same).find_map(|job| *locked(&job.progress));
@@ -39,6 +49,7 @@ impl Jobs {
 
 impl Job {
     pub fn set_refreshing(&self, root: Option<&Path>) {
+        self.has_started.store(true, Ordering::Relaxed);
         *locked(&self.refreshing) = root.map(Into::into);
     }
 
@@ -89,6 +100,6 @@ fn verb(phase: Phase) -> &'static str {
 }
 
 /// Each of these values is replaced whole, so a panic cannot leave one half changed.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

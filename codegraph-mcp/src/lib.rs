@@ -1,15 +1,23 @@
-//! The MCP server of cgraph: the tools of [`codegraph_query::TOOLS`], over stdio.
+//! The MCP server of cgraph: the tools of [`codegraph_query::TOOLS`], over stdio or HTTP.
 //!
 //! Invariant: this crate only translates. It does not know how anything is computed.
 
 mod call;
+#[cfg(feature = "http")]
+mod http;
 mod jobs;
+mod lanes;
 mod stdio;
 
 use std::{sync::Arc, time::Duration};
 
-use codegraph_query::{Profile, Projects, Tool};
+use call::CancelOnDrop;
+use codegraph_query::{Control, Profile, Projects, Tool};
+#[cfg(feature = "http")]
+pub use http::{HttpService, http_service};
 use jobs::Jobs;
+pub use lanes::Lane;
+use lanes::Lanes;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::{
@@ -19,6 +27,7 @@ use rmcp::{
     service::RequestContext,
 };
 pub use stdio::serve_stdio;
+use tokio::task::JoinError;
 
 const INSTRUCTIONS: &str = "cgraph answers from a graph of the code that is refreshed before every answer. Start with \
     `explore`. Name a symbol as `name`, `Class.method`, `Class.method(String, int)`, `path::name` or `path:line`; an \
@@ -33,6 +42,7 @@ pub const PATIENCE: Duration = Duration::from_secs(20);
 pub struct Server {
     projects: Arc<Projects>,
     jobs: Arc<Jobs>,
+    lanes: Arc<Lanes>,
     profile: Profile,
     patience: Duration,
 }
@@ -43,6 +53,7 @@ impl Server {
         Self {
             projects: Arc::new(projects.watched()),
             jobs: Arc::default(),
+            lanes: Arc::default(),
             profile: Profile::default(),
             patience: PATIENCE,
         }
@@ -56,6 +67,17 @@ impl Server {
     /// Lets a call wait this long for indexing. It then says how far that has come, and the work goes on.
     pub fn with_patience(self, patience: Duration) -> Self {
         Self { patience, ..self }
+    }
+
+    /// Runs other `work` on its projects, taking turns with the tool calls of `lane`. Dropping the future cancels it.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        lane: &Lane,
+        work: impl FnOnce(&Projects, &Control) -> T + Send + 'static,
+    ) -> Result<T, JoinError> {
+        let (projects, control) = (self.projects.clone(), Control::default());
+        let _guard = CancelOnDrop(Some(control.clone()));
+        self.lanes.run(lane, move || work(&projects, &control)).await
     }
 }
 

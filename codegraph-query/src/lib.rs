@@ -16,6 +16,7 @@
 //! Invariant: this crate is synchronous, prints nothing, and knows no command line or protocol.
 
 mod answer;
+mod confinement;
 mod conventions;
 #[cfg(feature = "cypher")]
 pub mod cypher;
@@ -35,7 +36,7 @@ pub use answer::Answer;
 pub use codegraph_core::{self as graph, Label, Relation, Resolution};
 pub use codegraph_index::{
     Control, Error as IndexError, GcOptions, IndexOptions, LspReport, Origin, Phase, Progress, ServerReport,
-    UserFolders,
+    UserFolders, is_url,
 };
 pub use error::Error;
 pub use export::ExportFormat;

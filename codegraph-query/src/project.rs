@@ -10,7 +10,7 @@ use crate::{Collected, Control, Error, GcOptions, IndexOptions, Indexed, Query, 
 #[derive(Clone)]
 pub struct Project {
     pub(crate) workspace: Arc<Workspace>,
-    branch: Option<String>,
+    pub(crate) branch: Option<String>,
     pub(crate) control: Control,
 }
 
@@ -62,6 +62,11 @@ impl Project {
     /// Its folder.
     pub fn root(&self) -> &Path {
         self.workspace.root()
+    }
+
+    /// The URL of its repository's `origin`, with no password or token.
+    pub fn url(&self) -> Option<String> {
+        self.workspace.url()
     }
 
     /// Watches the files, so that a long-lived program's queries need not check each of them.

@@ -1,6 +1,7 @@
 //! Tests of the built programs, in scratch folders.
 
 mod commands;
+mod http;
 #[cfg(unix)]
 mod lsp;
 mod projects;

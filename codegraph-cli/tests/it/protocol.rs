@@ -63,7 +63,7 @@ fn names(listed: &Value) -> Vec<&str> {
 }
 
 /// Holds the locks of the indexed project as another writer would, and leaves an edit to be indexed.
-fn block_indexing(scratch: &Scratch) -> Vec<fs::File> {
+pub fn block_indexing(scratch: &Scratch) -> Vec<fs::File> {
     scratch.json("index");
     scratch.write("more.py", "from bill import total\ndef late():\n    total()\n");
     let entries = fs::read_dir(scratch.root().join(".codegraph/_default")).unwrap().map(|entry| entry.unwrap().path());

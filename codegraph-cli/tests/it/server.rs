@@ -10,25 +10,25 @@ use serde_json::{Value, json};
 
 use crate::scratch::{CGRAPH, Scratch, column};
 
-type Client = RunningService<RoleClient, ()>;
+pub type Client = RunningService<RoleClient, ()>;
 
 async fn connect(scratch: &Scratch) -> Client {
     let command = tokio::process::Command::from(scratch.command(env!("CARGO_BIN_EXE_cgraph-mcp")));
     ().serve(TokioChildProcess::new(command).unwrap()).await.unwrap()
 }
 
-async fn call(client: &Client, tool: &'static str, arguments: Value) -> CallToolResult {
+pub async fn call(client: &Client, tool: &'static str, arguments: Value) -> CallToolResult {
     let request = CallToolRequestParams::new(tool).with_arguments(arguments.as_object().unwrap().clone());
     client.call_tool(request).await.unwrap()
 }
 
-async fn answer(client: &Client, tool: &'static str, arguments: Value) -> Value {
+pub async fn answer(client: &Client, tool: &'static str, arguments: Value) -> Value {
     let result = call(client, tool, arguments).await;
     assert_eq!(result.is_error, Some(false), "{tool}: {result:?}");
     result.structured_content.unwrap()
 }
 
-fn text(result: &CallToolResult) -> &str {
+pub fn text(result: &CallToolResult) -> &str {
     &result.content[0].as_text().unwrap().text
 }
 

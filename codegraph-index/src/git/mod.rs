@@ -2,6 +2,7 @@
 
 mod command;
 mod log;
+mod messages;
 mod objects;
 mod remote;
 
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 use command::Git;
 pub use log::Authored;
 pub(crate) use log::Touch;
+pub use messages::LoggedCommit;
 pub(crate) use objects::{Blobs, TreeEntry, is_blob, is_object_id};
 pub(crate) use remote::Remote;
 pub use remote::is_url;

@@ -5,6 +5,7 @@ mod commits;
 mod gc;
 mod open;
 mod refresh;
+mod refs;
 mod reports;
 mod seed;
 mod uses;
@@ -22,6 +23,7 @@ use std::{
 
 use checkout::{Checkout, Target};
 use refresh::{Demands, Memory, Refresh};
+pub use refs::Refs;
 pub use reports::{GcOptions, GcReport, IndexOptions, IndexReport, StoredGraph};
 pub use view::View;
 

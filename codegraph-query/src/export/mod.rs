@@ -7,6 +7,7 @@ pub(crate) mod shape;
 
 use std::{io, str::FromStr};
 
+pub(crate) use jsonl::{EdgeRecord, NodeRecord};
 use rustc_hash::FxHashSet;
 
 use crate::{

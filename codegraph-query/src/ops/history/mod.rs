@@ -1,6 +1,7 @@
 //! Questions about a file, folder or symbol that join the graph with git's history. Their text is a plain table.
 
 mod co_changes;
+mod folders;
 mod hotspots;
 mod owners;
 mod reach;
@@ -9,6 +10,7 @@ use std::fmt;
 
 pub use co_changes::{CoChange, CoChanges};
 use codegraph_index::History;
+pub use folders::{Folders, Region};
 pub use hotspots::{Hotspot, Hotspots, Ranking};
 pub(super) use owners::authors;
 pub use owners::{Owner, Ownership, WhoOwns};
