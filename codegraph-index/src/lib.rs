@@ -10,6 +10,7 @@
         feature = "lang-csharp",
         feature = "lang-go",
         feature = "lang-java",
+        feature = "lang-kotlin",
         feature = "lang-python",
         feature = "lang-ruby",
         feature = "lang-rust",

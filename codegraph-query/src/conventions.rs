@@ -57,6 +57,7 @@ pub(crate) fn is_entry_point(node: Node<'_>) -> bool {
     match node.label() {
         Label::File => node.name() == "__main__.py" || node.name() == "Program.cs" && has_own_calls(node),
         Label::Function => matches!(node.name(), "main" | "wmain" | "WinMain" | "wWinMain" | "DllMain"),
+        Label::Method if node.file().language() == "kotlin" => node.name() == "main",
         Label::Method => matches!(node.name(), "main" | "Main") && has_keyword(node, "static"),
         _ => false,
     }
@@ -84,6 +85,7 @@ pub(crate) fn is_called_implicitly(node: Node<'_>) -> bool {
     matches!(node.label(), Label::Function | Label::Method)
         && match family(node) {
             "c" => is_operator || name.starts_with('~') || CPP_HOOKS.contains(&name),
+            "java" => node.file().language() == "kotlin" && has_keyword(node, "operator"),
             "csharp" => is_operator || name.starts_with('~') || CSHARP_HOOKS.contains(&name),
             "python" => name.len() > 2 && name.starts_with('_') && name.ends_with('_'),
             "rust" => matches!(name, "drop" | "deref" | "deref_mut"),

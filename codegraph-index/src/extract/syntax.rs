@@ -25,7 +25,7 @@ macro_rules! kinds {
             /// The kind of nodes with this name, unless they are dropped.
             fn of(name: &str, is_named: bool) -> Option<Self> {
                 match (is_named, name) {
-                    (true, "comment" | "line_comment" | "block_comment" | "line_continuation") => None,
+                    (true, "comment" | "line_comment" | "block_comment" | "multiline_comment" | "line_continuation") => None,
                     $((true, $($name)|+) => Some(Self::$variant),)+
                     (true, _) => Some(Self::Other),
                     $($((false, $($text)|+) => Some(Self::$token),)+)?
@@ -80,7 +80,7 @@ pub(crate) struct Grammar<K> {
     language: Language,
     kinds: Vec<Option<K>>,
     fields: Vec<Field>,
-    comment: u16,
+    comments: [u16; 3],
 }
 
 #[derive(Clone, Copy)]
@@ -113,7 +113,9 @@ impl<K: Copy + Default> Grammar<K> {
         let field = |id| language.field_name_for_id(id).map_or(Field::None, Field::of);
         let kinds = (0..language.node_kind_count() as u16).map(kind).collect();
         let fields = (0..=language.field_count() as u16).map(field).collect();
-        Self { comment: language.id_for_node_kind("comment", true), language, kinds, fields }
+        let comments =
+            ["comment", "line_comment", "multiline_comment"].map(|name| language.id_for_node_kind(name, true));
+        Self { comments, language, kinds, fields }
     }
 
     pub fn parse<'t>(&self, source: &'t Prepared<'t>) -> Result<Tree<'t, K>, TooHard> {
@@ -147,7 +149,7 @@ impl<K: Copy + Default> Grammar<K> {
                 (tree.first_error, seeks_error) = (Some(node.start_byte() as u32), false);
             }
             let id = node.kind_id();
-            if id == self.comment {
+            if self.comments.contains(&id) {
                 tree.comments.push((node.start_byte() as u32, node.end_byte() as u32));
             }
             // The id of an error lies past the table.

@@ -8,8 +8,8 @@ use std::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Access, Decl, DeclId, DeclKind, DeclText, Export, Expr, ExprId, Facts, Flags, ListId, MemberRow, Name, NameId,
-    NameRow, Primitive, Role, Shelf, Space,
+    Access, Decl, DeclId, DeclKind, DeclText, Export, Expr, ExprId, Facts, Flags, Items, ListId, MemberRow, Name,
+    NameId, NameRow, Primitive, Role, Shelf, Space,
     expr::{LIST_TAG, Operand, Reader, write_number},
     mix,
 };
@@ -34,6 +34,8 @@ pub(crate) struct Builder {
     /// By expression, a hash of its latest site, so that a repeat is dropped.
     latest_site: Vec<u32>,
     exports: Vec<Export>,
+    /// Whether a bare name may be a property.
+    has_properties: bool,
 }
 
 impl Builder {
@@ -52,10 +54,16 @@ impl Builder {
             sites: Vec::with_capacity(size / 4),
             latest_site: Vec::new(),
             exports: Vec::new(),
+            has_properties: false,
         };
         Expr::Unknown.write(&mut builder.code);
         builder.declare(DeclKind::File, "", [1, 1, lines.max(1)]);
         builder
+    }
+
+    /// For a language in which reading a bare name may be a call, so that each line with one is kept.
+    pub fn with_properties(self) -> Self {
+        Self { has_properties: true, ..self }
     }
 
     pub fn name(&mut self, text: &str) -> NameId {
@@ -144,6 +152,10 @@ impl Builder {
 
     pub fn expr(&self, id: ExprId) -> Expr {
         Expr::read(&mut Reader::at(&self.code, id.0))
+    }
+
+    pub fn items(&self, list: ListId) -> Items<'_> {
+        Items::of(&self.code, list)
     }
 
     pub fn list(&mut self, items: &[ExprId]) -> ListId {
@@ -268,10 +280,9 @@ impl Builder {
         self.among(Expr::Likeliest, &known)
     }
 
-    /// Like [`Self::likeliest`], where a literal null has no type to give.
-    pub fn likeliest_but_null(&mut self, values: &[ExprId]) -> ExprId {
-        let null = self.literal(Primitive::Null);
-        self.likeliest(&Vec::from_iter(values.iter().copied().filter(|&value| value != null)))
+    /// One of `values`, which have a base in common.
+    pub fn common(&mut self, values: &[ExprId]) -> ExprId {
+        self.among(Expr::Common, values)
     }
 
     /// Past a handful, more values say nothing new about a type.
@@ -304,6 +315,7 @@ impl Builder {
             return expr;
         }
         let by_line = matches!(role, Role::Call | Role::UnwrittenCall)
+            || self.has_properties && role == Role::Value
             || matches!(self.expr(expr), Expr::Member(_, _, Access::Dot));
         let mark = mix(u64::from(self.owner.0) << 8 | role as u64, if by_line { line.into() } else { 0 }) as u32;
         self.latest_site.resize(self.code.len(), 0);

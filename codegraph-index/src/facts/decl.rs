@@ -75,6 +75,14 @@ bitflags::bitflags! {
         const PARTIAL = 1 << 20;
         /// A function that is called as a member of its first parameter.
         const EXTENSION = 1 << 21;
+        /// A class whose name also stands for its only instance.
+        const SINGLETON = 1 << 22;
+        /// It announces what each platform defines for itself, and is a symbol of its own.
+        const EXPECTED = 1 << 23;
+        /// One platform's definition of such a thing.
+        const ACTUAL = 1 << 24;
+        /// Another language knows it by another name.
+        const RENAMED = 1 << 25;
     }
 }
 

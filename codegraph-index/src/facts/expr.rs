@@ -277,6 +277,8 @@ expressions! {
     Either(values: ListId),
     /// One of several values of one type, which some of them may not show.
     Likeliest(values: ListId),
+    /// One of several values, seen as the nearest type that all which show one derive from.
+    Common(values: ListId),
     /// What a pattern that names a type or variant binds for one of its fields.
     Unpack(pattern: ExprId, value: ExprId, field: NameId),
     /// A value that is known to be of a written type.
@@ -290,6 +292,14 @@ expressions! {
     Expected(call: ExprId, position: u32),
     /// A parameter of a lambda that stands where `expected` is wanted.
     LambdaParameter(expected: ExprId, position: u32),
+    /// The receiver of such a lambda: void if it has none, and null if that is not known.
+    LambdaReceiver(expected: ExprId),
+    /// The parameter of such a lambda that names none. If it has none, the name keeps its `outer` meaning.
+    SoleParameter(expected: ExprId, outer: ExprId),
+    /// What a call of a local's name calls: the local if it can be called, else what is declared by that name.
+    Invoked(local: ExprId, declared: ExprId),
+    /// A name or member that is being assigned.
+    Assigned(target: ExprId),
     /// An entry in a function's list of parameters; `value` is what its body sees.
     Parameter(name: NameId, value: ExprId, passing: Passing),
 

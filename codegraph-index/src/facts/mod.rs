@@ -192,6 +192,7 @@ impl Facts {
             id = match self.expr(id) {
                 Expr::Name(name, _) | Expr::Member(_, name, _) => return Some(self.name(name)),
                 Expr::Apply(inner, _) | Expr::Tagged(inner) | Expr::Call(inner, _) | Expr::Construct(inner, _) => inner,
+                Expr::Invoked(_, declared) => declared,
                 _ => return None,
             };
         }

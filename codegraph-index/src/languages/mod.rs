@@ -9,6 +9,8 @@ mod csharp;
 mod go;
 #[cfg(feature = "lang-java")]
 mod java;
+#[cfg(feature = "lang-kotlin")]
+mod kotlin;
 #[cfg(feature = "lang-python")]
 mod python;
 #[cfg(feature = "lang-ruby")]
@@ -37,6 +39,8 @@ pub(crate) enum Family {
     CSharp,
     Go,
     Java,
+    /// It has a front end and a prelude of its own, but shares its names with Java.
+    Kotlin,
     Python,
     Ruby,
     Rust,
@@ -44,8 +48,17 @@ pub(crate) enum Family {
     Script,
 }
 
-const FAMILIES: [Family; 8] =
-    [Family::C, Family::CSharp, Family::Go, Family::Java, Family::Python, Family::Ruby, Family::Rust, Family::Script];
+const FAMILIES: [Family; 9] = [
+    Family::C,
+    Family::CSharp,
+    Family::Go,
+    Family::Java,
+    Family::Kotlin,
+    Family::Python,
+    Family::Ruby,
+    Family::Rust,
+    Family::Script,
+];
 
 /// A language, and how its files are known.
 #[derive(Debug)]
@@ -100,6 +113,7 @@ const LANGUAGES: &[Language] = &[
     language!("csharp", "lang-csharp", CSharp, extensions: ["cs"]),
     language!("go", "lang-go", Go, extensions: ["go"]),
     language!("java", "lang-java", Java, extensions: ["java"]),
+    language!("kotlin", "lang-kotlin", Kotlin, extensions: ["kt", "kts"]),
     language!("python", "lang-python", Python, extensions: ["py", "pyi", "pyw"], interpreters: ["python", "pypy"]),
     language!("ruby", "lang-ruby", Ruby, extensions: ["rb", "rake", "gemspec", "ru"],
         file_names: ["Rakefile", "Gemfile", "Guardfile", "Podfile", "Vagrantfile"], interpreters: ["ruby", "jruby"]),
@@ -151,6 +165,11 @@ impl Family {
         manifests.into_iter().find(|(_, manifest)| (manifest.is_named)(file_name(path)))
     }
 
+    /// The family among whose names this one's are filed.
+    pub fn host(self) -> Self {
+        if self == Self::Kotlin { Self::Java } else { self }
+    }
+
     pub fn front_end(self) -> Option<&'static FrontEnd> {
         match self {
             #[cfg(feature = "lang-c")]
@@ -161,6 +180,8 @@ impl Family {
             Self::Go => Some(&go::FRONT_END),
             #[cfg(feature = "lang-java")]
             Self::Java => Some(&java::FRONT_END),
+            #[cfg(feature = "lang-kotlin")]
+            Self::Kotlin => Some(&kotlin::FRONT_END),
             #[cfg(feature = "lang-python")]
             Self::Python => Some(&python::FRONT_END),
             #[cfg(feature = "lang-ruby")]

@@ -7,7 +7,7 @@ use super::{
     Argument, Callee, Evaluator, ExprRef, Mode, Overloading, Traits, Ty, Value, evaluator::Types, overloads::Callees,
 };
 use crate::{
-    facts::{DeclKind, Expr, Flags, ListId, Name, Shelf},
+    facts::{DeclKind, Expr, ExprId, Flags, ListId, Name, Shelf},
     project::{DeclRef, Decls},
 };
 
@@ -272,7 +272,8 @@ impl<'a> Evaluator<'a> {
             Arguments::Written(at, list) => (self.items(at.file, list))
                 .map_while(|item| match self.expr(item) {
                     Expr::Spread(_) => None,
-                    Expr::Keyword(name, _) => Some(Argument {
+                    Expr::Keyword(name, value) => Some(Argument {
+                        is_temporary: matches!(self.expr(item.sibling(value)), Expr::Integer(_)),
                         keyword: Some(self.project.facts(at.file).name_hash(name)),
                         ..Argument::of(self.type_of(item))
                     }),
@@ -303,8 +304,9 @@ impl<'a> Evaluator<'a> {
         let (mut given, is_strict) = (Types::new(), self.rules.has(Traits::SELF_CONTAINED_LIBRARIES));
         for argument in self.arguments(arguments) {
             given.push(match argument.ty {
-                lambda @ Ty::Lambda(_) if is_strict => {
-                    Some(self.result_of_calling(lambda)).filter(|&ty| ty != Ty::Unknown).unwrap_or(lambda)
+                // One that is still waiting for its parameters has no body yet.
+                lambda @ Ty::Lambda(at) if is_strict && !matches!(self.expr(at), Expr::Lambda(_, ExprId::UNKNOWN)) => {
+                    self.result_of_calling(lambda)
                 }
                 other => other,
             });
@@ -360,9 +362,11 @@ impl<'a> Evaluator<'a> {
                 .eval(function, if matches!(self.expr(at), Expr::Call(..)) { Mode::Call } else { Mode::Type })
                 .ty
             {
-                Ty::Library(..) if self.rules.has(Traits::SELF_CONTAINED_LIBRARIES) => {
+                Ty::Library(..) | Ty::Type(Ty::Library(..)) if self.rules.has(Traits::SELF_CONTAINED_LIBRARIES) => {
                     self.given_by_library(function, Arguments::Written(at, list))
                 }
+                // An interface or a delegate is made of the lambda that it is given.
+                Ty::Type(&made) if self.rules.has(Traits::SELF_CONTAINED_LIBRARIES) => made,
                 _ => Ty::Unknown,
             };
         };

@@ -120,7 +120,9 @@ impl<'a> Linker<'a, '_> {
         let mut is_unresolved = call.is_unresolved;
         for &target in call.targets {
             self.dispatch = self.ev.dispatch(at, target);
-            is_unresolved |= !self.add(caller.key, Relation::Calls, target, site.line, call.resolution);
+            let is_field = self.ev.project.decl(target).kind() == DeclKind::Variable;
+            let relation = if is_field { Relation::References } else { Relation::Calls };
+            is_unresolved |= !self.add(caller.key, relation, target, site.line, call.resolution);
         }
         if let Expr::Call(callee, _) = self.ev.expr(at) {
             let found = self.ev.eval(at.sibling(callee), Mode::Call).decl;
@@ -148,8 +150,10 @@ impl<'a> Linker<'a, '_> {
         let value = self.ev.eval(at, Mode::Value);
         let (target, user) = (value.decl?, self.user(site.owner)?);
         let decl = self.ev.project.decl(target);
+        // Where methods have names of their own, only an accessor is reached by a value's name.
+        let is_accessor = decl.kind() == DeclKind::Function && self.ev.rules.has(Traits::METHODS_APART);
         match value.ty {
-            _ if decl.is(Flags::PROPERTY) && !matches!(self.ev.expr(at), Expr::Method(_)) => {
+            _ if (is_accessor || decl.is(Flags::PROPERTY)) && !matches!(self.ev.expr(at), Expr::Method(_)) => {
                 _ = self.add(self.caller(site.owner)?.key, Relation::Calls, target, site.line, Resolution::Exact)
             }
             Ty::Functions(callees) if decl.kind().is_function() => {
@@ -254,7 +258,7 @@ impl<'a> Linker<'a, '_> {
         {
             self.segment.set_overrides_library(source.position);
         }
-        for target in overridden {
+        for target in overridden.into_iter().chain(self.ev.policy.implemented(&mut self.ev, self.file.decl(method))) {
             self.add(source.key, Relation::Overrides, target, self.facts.decl(method).name_line, Resolution::Exact);
         }
     }

@@ -272,6 +272,11 @@ impl<'a> Evaluator<'a> {
                 let arguments = self.type_arguments(generic.ty, file, arguments);
                 return Value { ty: self.apply(generic, &arguments), ..generic };
             }
+            Expr::Invoked(local, declared) => return self.invoked(on(local), on(declared)),
+            Expr::Assigned(target) => {
+                let read = self.eval(on(target), mode);
+                return Value { decl: self.policy.setter(self, read).or(read.decl), ..read };
+            }
             Expr::Global => Ty::Namespace(Space::GLOBAL),
             Expr::Module(path, style) => self.policy.module(self, file, facts.name(path).text(), style),
             Expr::This(scope) => self.receiver_in(file.decl(scope)),
@@ -301,6 +306,10 @@ impl<'a> Evaluator<'a> {
                 self.union(&types)
             }
             Expr::Likeliest(values) => self.likeliest(file, values),
+            Expr::Common(values) => {
+                let types: Types<'a> = self.items(file, values).map(|value| self.type_of(value)).collect();
+                self.common(&types)
+            }
             Expr::Unpack(pattern, value, name) => self.unpack(on(pattern), on(value), facts.name(name)),
             Expr::Narrow(value, ty) => {
                 let (value, ty) = (self.type_of(on(value)), self.denote(on(ty)));
@@ -315,6 +324,14 @@ impl<'a> Evaluator<'a> {
             Expr::LambdaParameter(expected, position) => {
                 let expected = self.type_of(on(expected));
                 self.lambda_parameter(expected, position as usize)
+            }
+            Expr::LambdaReceiver(expected) => {
+                let expected = self.type_of(on(expected));
+                self.lambda_receiver(expected)
+            }
+            Expr::SoleParameter(expected, outer) => {
+                let expected = self.type_of(on(expected));
+                self.sole_parameter(expected, on(outer))
             }
             Expr::Pointer(inner) | Expr::Array(inner) | Expr::Const(inner) => {
                 let inner = self.denote(on(inner));

@@ -1,7 +1,7 @@
 //! Functions that are declared outside a type and called as its members, and lambdas that are given a receiver.
 
 use super::{Argument, Callee, Evaluator, ExprRef, Fit, Mode, Parameter, Traits, Ty, Value};
-use crate::facts::{Expr, Name, Shelf};
+use crate::facts::{Expr, ExprId, Name, Primitive, Shelf};
 
 impl<'a> Evaluator<'a> {
     /// The extension `function` as a member of `receiver`, if that suits its first parameter.
@@ -13,7 +13,7 @@ impl<'a> Evaluator<'a> {
             // A member comes before any extension, and a receiver of no known type may have one.
             _ if receiver == Ty::Unknown && self.has_method_named(name) => None,
             Fit::Maybe if is_ours && self.library_has(name) => None,
-            fit => Some(Callee { is_guess: fit == Fit::Maybe, ..bound }),
+            fit => Some(Callee { is_guess: bound.is_guess || fit == Fit::Maybe, ..bound }),
         }
     }
 
@@ -22,6 +22,11 @@ impl<'a> Evaluator<'a> {
         let &first = self.parameters(callee.decl).first().filter(|_| callee.is_bound)?;
         let ty = self.as_member_of(first.ty, callee.owner, Ty::Unknown);
         Some((ty, self.policy.receiver_fit(self, Argument::of(callee.receiver), Parameter { ty, ..first })))
+    }
+
+    /// The one of the bound `extensions` whose receiver fits best.
+    pub fn closest_extension(&mut self, extensions: &[Callee<'a>]) -> Option<Callee<'a>> {
+        extensions.iter().copied().min_by_key(|&extension| self.receiver_fit(extension).map(|(_, fit)| fit))
     }
 
     /// The parameters that a call of `callee` writes arguments for.
@@ -53,7 +58,8 @@ impl<'a> Evaluator<'a> {
 
     /// Whether the language's library is known to have a method or extension with this name.
     pub(super) fn library_has(&self, name: Name<'_>) -> bool {
-        [Shelf::Methods, Shelf::Extensions].into_iter().any(|shelf| !self.project.in_prelude(shelf, name).is_empty())
+        let has = |family, shelf| !self.project.in_prelude_of(family, shelf, name).is_empty();
+        has(self.project.family.host(), Shelf::Methods) || has(self.project.family, Shelf::Extensions)
     }
 
     /// Whether a member that is reached on `object` can only be one that was sought, and so no namesake.
@@ -70,6 +76,32 @@ impl<'a> Evaluator<'a> {
             Some((_, parameters)) => parameters.get(position).copied().unwrap_or(Ty::Unknown),
             None if expected == Ty::LIBRARY && self.rules.has(Traits::SELF_CONTAINED_LIBRARIES) => expected,
             None => Ty::Unknown,
+        }
+    }
+
+    pub(super) fn lambda_receiver(&mut self, expected: Ty<'a>) -> Ty<'a> {
+        self.lambda_inputs(expected)
+            .map_or(Ty::NULL, |(receiver, _)| receiver.unwrap_or(Ty::Primitive(Primitive::Void)))
+    }
+
+    pub(super) fn sole_parameter(&mut self, expected: Ty<'a>, outer: ExprRef) -> Ty<'a> {
+        match self.lambda_inputs(expected) {
+            Some((_, [])) => self.type_of(outer),
+            None if outer.id != ExprId::UNKNOWN => Ty::Unknown,
+            _ => self.lambda_parameter(expected, 0),
+        }
+    }
+
+    /// What a call of the name of `local` calls, where `declared` is what that name means without it.
+    pub(super) fn invoked(&mut self, local: ExprRef, declared: ExprRef) -> Value<'a> {
+        let ty = self.type_of(local);
+        if matches!(ty, Ty::Signature(_) | Ty::Lambda(_) | Ty::Functions(_)) {
+            return ty.into();
+        }
+        match self.eval(declared, Mode::Call) {
+            found @ Value { ty: Ty::Functions(_) | Ty::Type(_), decl: Some(_) } => found,
+            _ if ty == Ty::Unknown => self.with_parts(Ty::LIBRARY, &[ty]).into(),
+            _ => ty.into(),
         }
     }
 

@@ -2,11 +2,14 @@
 
 use smallvec::SmallVec;
 
-use super::{Argument, Callee, Evaluator, ExprRef, Mode, Traits, Ty, Value, evaluator::Types};
+use super::{Argument, Callee, Evaluator, ExprRef, Mode, Overloading, Traits, Ty, Value, evaluator::Types};
 use crate::{
     facts::{DeclKind, Expr, Flags, ListId, Name, Passing},
     project::{DeclRef, FileId},
 };
+
+/// Only this many of a variadic parameter's arguments tell its type.
+const MAX_COMPARED: usize = 8;
 
 type Bindings<'a> = SmallVec<[(DeclRef, Ty<'a>); 4]>;
 
@@ -179,6 +182,16 @@ impl<'a> Evaluator<'a> {
                     parameter.passing.contains(Passing::VARIADIC) && self.rules.has(Traits::VARIADIC_ARRAYS);
                 let given = match argument.ty {
                     Ty::Array(&element) if is_whole_array && arguments.len() == parameters.len() => element,
+                    Ty::Instance(..)
+                        if parameter.passing.contains(Passing::VARIADIC)
+                            && self.rules.overloading == Overloading::BestOfAll =>
+                    {
+                        let spread = arguments[position..].iter().filter(|it| it.keyword.is_none()).take(MAX_COMPARED);
+                        match self.common(&spread.map(|it| it.ty).collect::<Types<'a>>()) {
+                            Ty::Unknown => break,
+                            shared => shared,
+                        }
+                    }
                     other => other,
                 };
                 self.unify(parameter.ty, given, &open, &mut bindings);

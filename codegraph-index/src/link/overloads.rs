@@ -82,8 +82,15 @@ struct Viable<'a> {
     fits: SmallVec<[(Ty<'a>, Fit); 4]>,
     receiver_fit: u8,
     spreads: bool,
-    /// Whether it leaves a parameter to its default.
-    omits: bool,
+    /// How many more arguments than parameters it has, and how many fewer.
+    surplus: (usize, usize),
+}
+
+impl<'a> Viable<'a> {
+    /// Whether each argument of a known type is known to fit.
+    fn is_sure(&self, arguments: &[Argument<'a>]) -> bool {
+        self.fits.iter().zip(arguments).all(|(fit, argument)| fit.1 != Fit::Maybe || argument.ty.is_opaque())
+    }
 }
 
 /// Whether each argument with a name has its parameter, and each parameter with no default then has an argument.
@@ -108,7 +115,7 @@ impl<'a> Evaluator<'a> {
             &[],
             |ev| {
                 let (list, facts) = (ev.project.decl(function).list, ev.project.facts(function.file));
-                let parameters: SmallVec<[_; 4]> = (ev.items(function.file, list))
+                let mut parameters: SmallVec<[_; 4]> = (ev.items(function.file, list))
                     .filter_map(|item| match ev.expr(item) {
                         Expr::Parameter(name, value, passing) => Some(Parameter {
                             name: facts.name_hash(name),
@@ -118,13 +125,26 @@ impl<'a> Evaluator<'a> {
                         _ => None,
                     })
                     .collect();
+                let announced = ev.with_defaults(function);
+                if announced != function {
+                    parameters.iter_mut().zip(ev.parameters(announced)).for_each(|(own, it)| own.passing = it.passing);
+                }
                 ev.arena.alloc_slice_copy(&parameters)
             },
         )
     }
 
+    /// The declaration that has the defaults of `function`. A platform's definition does not repeat them.
+    fn with_defaults(&mut self, function: DeclRef) -> DeclRef {
+        if !self.project.decl(function).is(Flags::ACTUAL) {
+            return function;
+        }
+        self.policy.implemented(self, function).first().copied().unwrap_or(function)
+    }
+
     /// Whether `function` can be called with `count` arguments.
     pub fn takes(&mut self, function: DeclRef, count: usize) -> bool {
+        let function = self.with_defaults(function);
         let (list, mut required, mut most) = (self.project.decl(function).list, 0, 0usize);
         for item in self.items(function.file, list) {
             let passing = if let Expr::Parameter(_, _, passing) = self.expr(item) { passing } else { continue };
@@ -147,21 +167,32 @@ impl<'a> Evaluator<'a> {
         count: Option<usize>,
         arguments: &[Argument<'a>],
     ) -> &'a [Callee<'a>] {
-        let mut fallback = None;
+        let (mut possible, mut fallback) = (None, None);
         for tier in all.chunk_by(|first, second| first.tier == second.tier) {
             for &callee in tier {
-                if !self.can_take(callee, count) {
+                if !self.can_take(callee, count) || !names_fit(self.open_parameters(callee), arguments) {
                     continue;
-                } else if self.try_callee(callee, arguments).is_some() {
-                    return tier;
                 }
+                let viable = self.try_callee(callee, arguments);
                 let is_ours = |class: DeclRef| !self.project.is_prelude(class.file);
-                let is_likely =
-                    !callee.is_bound || !is_ours(callee.decl) || callee.receiver.class().is_some_and(is_ours);
-                fallback = fallback.or(is_likely.then_some(tier));
+                match viable.as_ref().map(|it| it.is_sure(arguments)) {
+                    Some(true) if possible.is_none_or(|it: &[Callee<'a>]| it[0].tier == callee.tier) => return tier,
+                    Some(true) if is_ours(callee.decl) => return self.as_guesses(tier),
+                    Some(_) => possible = possible.or(Some(tier)),
+                    None if !is_ours(callee.decl)
+                        || !callee.is_guess && (!callee.is_bound || callee.receiver.class().is_some_and(is_ours)) =>
+                    {
+                        fallback = fallback.or(Some(tier))
+                    }
+                    None => {}
+                }
             }
         }
-        fallback.unwrap_or_default()
+        possible.unwrap_or_else(|| self.as_guesses(fallback.unwrap_or_default()))
+    }
+
+    fn as_guesses(&self, callees: &[Callee<'a>]) -> &'a [Callee<'a>] {
+        self.arena.alloc_slice_fill_iter(callees.iter().map(|&callee| Callee { is_guess: true, ..callee }))
     }
 
     /// The best of `callees`, which all take this many arguments. Several are twins, or could not be told apart.
@@ -177,10 +208,7 @@ impl<'a> Evaluator<'a> {
         if self.rules.overloading == Overloading::BestOfAll {
             // Boxing is a last resort but one, and spreading arguments over an array the last.
             let phase = |it: &Viable<'a>| (it.spreads, it.fits.iter().any(|(_, fit)| matches!(fit, Fit::Converted(_))));
-            let is_sure = |it: &&Viable<'a>| {
-                it.fits.iter().zip(arguments).all(|(fit, argument)| fit.1 != Fit::Maybe || argument.ty.is_opaque())
-            };
-            if let Some(earliest) = viable.iter().filter(is_sure).map(phase).min() {
+            if let Some(earliest) = viable.iter().filter(|it| it.is_sure(arguments)).map(phase).min() {
                 viable.retain(|it| phase(it) <= earliest);
             }
         }
@@ -203,8 +231,9 @@ impl<'a> Evaluator<'a> {
         };
         let is_variadic = |parameter: &Parameter<'a>| parameter.passing.contains(Passing::VARIADIC);
         let (spreads, gathers) = (parameters.iter().any(is_variadic), self.rules.overloading == Overloading::BestOfAll);
-        let omits = gathers && parameters.len() > arguments.len() + usize::from(spreads);
-        let mut viable = Viable { callee, fits: SmallVec::new(), receiver_fit, spreads, omits };
+        let (given, fixed) = (arguments.len(), parameters.len() - usize::from(spreads));
+        let surplus = if gathers { (given.saturating_sub(fixed), fixed.saturating_sub(given)) } else { (0, 0) };
+        let mut viable = Viable { callee, fits: SmallVec::new(), receiver_fit, spreads, surplus };
         let generics = self.own_generics(callee.decl);
         if !callee.written.is_empty() && generics.is_empty() && self.rules.overloading == Overloading::BestOfNearest {
             return None;
@@ -221,8 +250,9 @@ impl<'a> Evaluator<'a> {
                 continue;
             };
             parameter.ty = self.as_member_of(parameter.ty, callee.owner, callee.receiver);
-            if is_variadic(&parameter) && self.rules.has(Traits::VARIADIC_ARRAYS) && arguments.len() == parameters.len()
-            {
+            let may_be_whole = self.rules.has(Traits::VARIADIC_ARRAYS) && arguments.len() == parameters.len()
+                || gathers && argument.keyword.is_some();
+            if is_variadic(&parameter) && may_be_whole {
                 let whole = Parameter { ty: self.wrap(Ty::Array, parameter.ty), ..parameter };
                 if matches!(argument.ty, Ty::Array(_) | Ty::NULL) && self.policy.fit(self, argument, whole) != Fit::No {
                     (parameter, viable.spreads) = (whole, false);
@@ -309,9 +339,10 @@ impl<'a> Evaluator<'a> {
             return is_better;
         }
         let is_generic = |ev: &mut Self, it: &Viable<'a>| {
-            !ev.rules.has(Traits::ERASED_GENERICS) && !ev.own_generics(it.callee.decl).is_empty()
+            (!ev.rules.has(Traits::ERASED_GENERICS) || ev.rules.has(Traits::PLAIN_BEFORE_GENERIC))
+                && !ev.own_generics(it.callee.decl).is_empty()
         };
-        let rank = |ev: &mut Self, it: &Viable<'a>| (it.receiver_fit, it.spreads, is_generic(ev, it), it.omits);
+        let rank = |ev: &mut Self, it: &Viable<'a>| (it.receiver_fit, it.spreads, is_generic(ev, it), it.surplus);
         match rank(self, rival).cmp(&rank(self, candidate)) {
             Ordering::Equal => is_nearer && self.hides(rival.callee, candidate.callee),
             order => order == Ordering::Less,

@@ -64,6 +64,8 @@ bitflags::bitflags! {
         const LAMBDA_RECEIVERS = 1 << 19;
         /// A library's call that is given nothing of the project's gives its lambdas nothing of it either.
         const SELF_CONTAINED_LIBRARIES = 1 << 20;
+        /// Though generics are erased, a function without type parameters beats one with them that fits as well.
+        const PLAIN_BEFORE_GENERIC = 1 << 21;
     }
 }
 
@@ -112,6 +114,11 @@ impl Rules {
 
 pub(crate) trait Policy: Sync {
     fn rules(&self) -> &'static Rules;
+
+    /// What the bare `name` means in `scope`, if the language does not simply look outwards.
+    fn lookup<'a>(&self, _: &mut Evaluator<'a>, _scope: DeclRef, _: Name<'a>, _: Mode) -> Option<Value<'a>> {
+        None
+    }
 
     /// What `name` means in a file or namespace scope, without going on to the enclosing one.
     fn lookup_outside_types<'a>(
@@ -166,6 +173,16 @@ pub(crate) trait Policy: Sync {
         scope: DeclRef,
     ) -> Value<'a> {
         ev.member(object, name, mode, scope.file)
+    }
+
+    /// The method that assigning to a name calls, if that is not what reading it does.
+    fn setter<'a>(&self, _: &mut Evaluator<'a>, _read: Value<'a>) -> Option<DeclRef> {
+        None
+    }
+
+    /// What `function` stands in for without inheriting it.
+    fn implemented(&self, _: &mut Evaluator<'_>, _function: DeclRef) -> Decls {
+        Decls::new()
     }
 
     /// Whether `method` can override `other`, an inherited one with its name and parameters.

@@ -1,7 +1,7 @@
 //! What indexing, iterating, dereferencing, destructuring and type tests make of a value.
 
 use super::{Evaluator, ExprRef, Mode, Traits, Ty, evaluator::Types};
-use crate::facts::{Expr, Flags, ListId, Name, Primitive, Protocol};
+use crate::facts::{DeclKind, Expr, Flags, ListId, Name, Primitive, Protocol};
 use crate::project::FileId;
 
 /// How many times `->` may hand on to another object's `->`.
@@ -113,6 +113,28 @@ impl<'a> Evaluator<'a> {
             best = if best.is_opaque() && ty != Ty::Unknown { ty } else { best };
         }
         best
+    }
+
+    /// The nearest class that those of `types` which are known derive from; for what has no bases, the first of them.
+    pub(super) fn common(&mut self, types: &[Ty<'a>]) -> Ty<'a> {
+        let known = types.iter().copied().filter(|&ty| ty != Ty::NULL && !ty.is_opaque());
+        let Some(first) = known.clone().min_by_key(|ty| ty.mentions(&Ty::is_opaque)) else {
+            return types
+                .iter()
+                .copied()
+                .find(|&ty| ty == Ty::Unknown)
+                .or(types.iter().copied().find(|&ty| ty != Ty::NULL))
+                .unwrap_or(Ty::Unknown);
+        };
+        let Some(class) = first.class().filter(|&class| self.project.decl(class).kind() != DeclKind::Struct) else {
+            return first;
+        };
+        let others = known.filter(|ty| ty.class().is_some());
+        let mut bases = self.lineage(class).iter().filter_map(|ancestor| ancestor.class());
+        let shared = bases.find(|&base| others.clone().all(|other| self.as_ancestor(other, base).is_some()));
+        let shared = shared.and_then(|base| self.as_ancestor(first, base)).map(|(_, view)| view);
+        // They may share a library's base, or be converted to the type of their place.
+        shared.filter(|&ty| ty == first || Some(ty) != self.root_class()).unwrap_or(Ty::Unknown)
     }
 
     pub(super) fn unpack(&mut self, pattern: ExprRef, value: ExprRef, field: Name<'a>) -> Ty<'a> {

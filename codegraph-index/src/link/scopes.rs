@@ -4,14 +4,15 @@ use smallvec::SmallVec;
 
 use super::{Callee, Evaluator, ExprRef, Mode, Module, Traits, Ty, Value};
 use crate::{
-    facts::{DeclKind, Flags, Name, Space},
+    facts::{Decl, DeclKind, Flags, Name, Space},
     project::{DeclRef, FileId},
 };
 
 impl<'a> Evaluator<'a> {
     /// What the bare `name` means in `scope`.
     pub fn lookup(&mut self, scope: DeclRef, name: Name<'a>, mode: Mode) -> Value<'a> {
-        self.lookup_outwards(scope, name, mode).unwrap_or_else(|| self.policy.lookup_missing(self, scope, name, mode))
+        let found = self.policy.lookup(self, scope, name, mode).or_else(|| self.lookup_outwards(scope, name, mode));
+        found.unwrap_or_else(|| self.policy.lookup_missing(self, scope, name, mode))
     }
 
     fn lookup_outwards(&mut self, scope: DeclRef, name: Name<'a>, mode: Mode) -> Option<Value<'a>> {
@@ -143,10 +144,12 @@ impl<'a> Evaluator<'a> {
         self.memoised(|memos| &mut memos.spaces, (space, name.hash, mode, from), None, find)
     }
 
-    fn accepts(&self, mode: Mode, kind: DeclKind) -> bool {
+    fn accepts(&self, mode: Mode, decl: Decl) -> bool {
         let (is_call, apart) = (mode == Mode::Call, self.rules.has(Traits::METHODS_APART));
+        let kind = decl.kind();
         match kind {
             DeclKind::Import => true,
+            DeclKind::Function if apart && decl.is(Flags::PROPERTY) => mode == Mode::Value,
             DeclKind::Function | DeclKind::Constructor | DeclKind::Variant => is_call || mode == Mode::Value && !apart,
             _ if is_call && apart => false,
             DeclKind::Variable | DeclKind::Macro => {
@@ -165,7 +168,7 @@ impl<'a> Evaluator<'a> {
             let kind = row.kind();
             // Of many announcements of one thing, the first tells as much as all.
             let rank = if kind == DeclKind::Variable { 3 } else { 2 };
-            if !self.accepts(mode, kind)
+            if !self.accepts(mode, row)
                 || !kind.is_function() && kind != DeclKind::Import && best.is_some_and(|(best, _)| best >= rank)
             {
                 continue;

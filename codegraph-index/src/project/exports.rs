@@ -26,7 +26,7 @@ impl ExportRow {
 
 /// Keeps the names of unrelated languages apart.
 fn key_in(family: Family, key: u64) -> u64 {
-    mix(key, family as u64)
+    mix(key, family.host() as u64)
 }
 
 #[derive(Clone, Debug, Default, Encode, BorrowDecode)]

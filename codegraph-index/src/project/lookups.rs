@@ -113,7 +113,11 @@ impl<'p> Lookups<'p> {
 
     /// The file that describes this language's library.
     pub fn prelude(&self) -> FileId {
-        FileId(self.project.files.len() as u32 + self.family as u32)
+        self.prelude_of(self.family)
+    }
+
+    fn prelude_of(&self, family: Family) -> FileId {
+        FileId(self.project.files.len() as u32 + family as u32)
     }
 
     #[inline]
@@ -123,8 +127,12 @@ impl<'p> Lookups<'p> {
 
     /// What the prelude files as `name` on `shelf`.
     pub fn in_prelude(&self, shelf: Shelf, name: Name<'_>) -> Decls {
-        let rows = languages::prelude(self.family as usize).exports.get(self.family, shelf.key(name));
-        rows.map(|row| self.prelude().decl(row.decl)).collect()
+        self.in_prelude_of(self.family, shelf, name)
+    }
+
+    pub fn in_prelude_of(&self, family: Family, shelf: Shelf, name: Name<'_>) -> Decls {
+        let rows = languages::prelude(family as usize).exports.get(family, shelf.key(name));
+        rows.map(|row| self.prelude_of(family).decl(row.decl)).collect()
     }
 
     /// The path of `file`; empty for a prelude.

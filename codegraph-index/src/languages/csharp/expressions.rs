@@ -65,7 +65,7 @@ impl<'t> Extractor<'t> {
             }
             Kind::ImplicitNewArray => {
                 let items: Exprs = node.child(Kind::Initializer)?.children().map(|item| self.visit(item)).collect();
-                let element = self.facts.likeliest_but_null(&items);
+                let element = self.facts.common(&items);
                 self.facts.array_of(element)
             }
             Kind::Initializer | Kind::Collection => {
@@ -123,7 +123,7 @@ impl<'t> Extractor<'t> {
                 self.visit(node.field(Field::Condition)?);
                 let (first, second) = (node.field(Field::Consequence)?, node.field(Field::Alternative)?);
                 let values = [self.expression(first, wanted), self.expression(second, wanted)];
-                self.facts.likeliest_but_null(&values)
+                self.facts.common(&values)
             }
             Kind::Prefix => {
                 let value = self.visit(node.first()?);

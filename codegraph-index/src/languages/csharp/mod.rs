@@ -160,7 +160,7 @@ fn extract(source: &Prepared<'_>) -> Result<Facts, TooHard> {
     static GRAMMAR: LazyLock<Grammar<Kind>> =
         LazyLock::new(|| Grammar::new(tree_sitter_c_sharp::LANGUAGE.into(), Kind::of));
     let tree = GRAMMAR.parse(source)?;
-    let facts = Builder::new(source.text.len(), source.line_count());
+    let facts = Builder::new(source.text.len(), source.line_count()).with_properties();
     let mut extractor = Extractor { source, facts, locals: Locals::default(), place: Place::default() };
     extractor.block(tree.root());
     Ok(tree.finish(extractor.facts, Language::code_of("csharp"), true))

@@ -175,7 +175,7 @@ impl<'t> Extractor<'t> {
             values.push(self.expression(result, wanted));
             self.locals.restore(mark);
         }
-        Some(self.facts.likeliest_but_null(&values))
+        Some(self.facts.common(&values))
     }
 
     /// Walks `from .. select ..`.

@@ -2,9 +2,13 @@
 
 mod declarations;
 mod expressions;
+mod packages;
 mod policy;
 
 use std::sync::LazyLock;
+
+pub(super) use packages::{class_in, declared_in};
+pub(super) use policy::{JAVA_LANG, Java, RULES, subtyping, unboxed};
 
 use super::{FrontEnd, Language};
 use crate::{
@@ -17,7 +21,10 @@ pub(super) static FRONT_END: FrontEnd = FrontEnd {
     preprocessor: None,
     manifest: None,
     extract,
-    policy: &policy::Java,
+    #[cfg(feature = "lang-kotlin")]
+    policy: &super::kotlin::FOR_JAVA,
+    #[cfg(not(feature = "lang-kotlin"))]
+    policy: &Java,
     prelude: include_str!("prelude.java"),
 };
 

@@ -1,15 +1,16 @@
 //! Java's rules for packages, imports and conversions.
 
-use super::expressions::ANY_ARITY;
+use super::{expressions::ANY_ARITY, packages::class_in};
 use crate::{
-    facts::{DeclKind, Expr, Flags, Name, Primitive, Protocol, Shelf, Space},
+    facts::{DeclKind, Expr, Flags, Name, Primitive, Protocol, Space},
     link::{Argument, Evaluator, Fit, Mode, Overloading, Parameter, Policy, Rules, Traits, Ty, Value},
     project::{DeclRef, FileId},
 };
 
-pub(super) struct Java;
+pub(in crate::languages) struct Java;
 
-const JAVA_LANG: Space = Space::GLOBAL.child(Name::constant("java")).child(Name::constant("lang"));
+pub(in crate::languages) const JAVA_LANG: Space =
+    Space::GLOBAL.child(Name::constant("java")).child(Name::constant("lang"));
 const STRING: Name<'static> = Name::constant("String");
 
 const BOXES: [(Primitive, Name<'static>); 8] = [
@@ -23,7 +24,7 @@ const BOXES: [(Primitive, Name<'static>); 8] = [
     (Primitive::Double, Name::constant("Double")),
 ];
 
-static RULES: Rules = Rules {
+pub(in crate::languages) const RULES: Rules = Rules {
     overloading: Overloading::BestOfAll,
     traits: Traits::METHODS_APART
         .union(Traits::ERASED_GENERICS)
@@ -35,18 +36,6 @@ static RULES: Rules = Rules {
     protocols: &[(Protocol::Iterate, &[Name::constant("iterator"), Name::constant("next")])],
     ..Rules::PLAIN
 };
-
-/// The class `name` of a package: the project's, from the source root nearest to `from`, else the prelude's.
-fn class_in<'a>(ev: &mut Evaluator<'a>, package: Space, name: Name<'a>, from: FileId) -> Option<Value<'a>> {
-    ev.in_space((package, name, Mode::Type, from), |ev| {
-        let mut classes = ev.project.exported(Shelf::Space(package), name);
-        ev.project.keep_nearest(&mut classes, from);
-        if classes.is_empty() {
-            classes = ev.project.in_prelude(Shelf::Space(package), name);
-        }
-        ev.meaning(&classes, Ty::Unknown, Ty::Unknown, Mode::Type)
-    })
-}
 
 /// What the file's `import a.b.*` and `import static a.B.*` lines bring as `name`.
 fn imported_on_demand<'a>(ev: &mut Evaluator<'a>, file: FileId, name: Name<'a>, mode: Mode) -> Option<Value<'a>> {
@@ -146,7 +135,7 @@ impl Policy for Java {
     }
 }
 
-fn unboxed<'a>(ev: &mut Evaluator<'a>, ty: Ty<'a>) -> Option<Primitive> {
+pub(in crate::languages) fn unboxed<'a>(ev: &mut Evaluator<'a>, ty: Ty<'a>) -> Option<Primitive> {
     if let Ty::Primitive(primitive) = ty {
         return Some(primitive).filter(|_| ty != Ty::NULL);
     }
@@ -171,7 +160,7 @@ fn widening(given: Primitive, wanted: Primitive) -> Fit {
 }
 
 /// Whether a reference of type `given` is one of type `wanted`, once type arguments are erased.
-fn subtyping<'a>(ev: &mut Evaluator<'a>, given: Ty<'a>, wanted: Ty<'a>) -> Fit {
+pub(in crate::languages) fn subtyping<'a>(ev: &mut Evaluator<'a>, given: Ty<'a>, wanted: Ty<'a>) -> Fit {
     let is_ours = |ev: &Evaluator<'a>, class: DeclRef| !ev.project.is_prelude(class.file);
     match (given, wanted) {
         (Ty::Lambda(_) | Ty::Functions(_), _) => functional(ev, given, wanted),

@@ -28,6 +28,7 @@ projects! {
     "lang-csharp": csharp_scopes, csharp_overloads, csharp_flow, csharp_extensions;
     "lang-go": go_packages, go_types;
     "lang-java": java_imports, java_overloads, java_generics, java_classes;
+    "lang-kotlin": kotlin_scopes, kotlin_flow, kotlin_with_java;
     "lang-python": python_imports, python_exports, python_mixins, python_classes, python_flow;
     "lang-ruby": ruby_constants, ruby_methods, ruby_flow;
     "lang-rust": rust_modules, rust_traits, rust_flow;
@@ -170,6 +171,34 @@ class C extends B { void f() { super.f(); } void g(A a, B b) {
     assert_eq!(Vec::from_iter(calls.map(|(_, edge)| edge.dispatch)), [Dispatch::Direct, Dispatch::Open, within_b]);
 }
 
+#[cfg(feature = "lang-kotlin")]
+#[test]
+fn kotlin_overrides_cross_languages_and_platforms() {
+    check_edges(project("kotlin_with_java"), Relation::Overrides, &["Clerk.send -> Parcel.send"]);
+    let actual = ["js", "jvm"].map(|platform| {
+        format!("mill.clock@src/{platform}Main/kotlin/mill/Clock.kt -> mill.clock@src/commonMain/kotlin/mill/Mill.kt")
+    });
+    check_edges(project("kotlin_scopes"), Relation::Overrides, &actual.each_ref().map(String::as_str));
+}
+
+#[cfg(feature = "lang-kotlin")]
+#[test]
+fn kotlin_docs_tests_and_references() {
+    let project = "=== Pump.kt
+interface Gauge { val level: Int }
+class Pump(override val level: Int) : Gauge {
+  /** Starts it. */
+  @Test fun `starts up`(speed: Int) = listOf(this).forEach(Pump::stop)
+  private fun stop() {}
+}";
+    let graph = super::fixture::Tree::parse(project).graph();
+    let (start, stop) = (graph.nodes_named("starts up")[0], graph.nodes_named("stop")[0]);
+    assert_eq!((start.doc(), start.signature()), ("Starts it.", "fun `starts up`(speed: Int)"));
+    assert_eq!([start.is_test(), stop.is_test(), start.is_public(), stop.is_public()], [true, false, true, false]);
+    check_edges(project, Relation::References, &["Pump.starts up -> Pump", "Pump.starts up -> Pump.stop"]);
+    check_edges(project, Relation::Overrides, &["Pump.level -> Gauge.level"]);
+}
+
 #[cfg(feature = "lang-python")]
 #[test]
 fn a_mixin_overrides_the_bases_that_follow_it() {
@@ -229,4 +258,31 @@ export const drawn = draw();
 export function page() { Card(); }
 ";
     check_edges(wrapped, Relation::Calls, &["Card -> draw", "a.ts -> draw", "page -> Card"]);
+}
+
+#[cfg(all(feature = "lang-csharp", feature = "lang-kotlin"))]
+#[test]
+fn deep_and_circular_csharp_and_kotlin_cost_only_themselves() {
+    let mut tree = super::fixture::Tree::parse(
+        "=== Round.cs
+using X = Y; using Y = X; using static A;
+partial class A<T> : B where T : T { void Kept(X x, D d, T t) { x.F(); d(d)(d); t.F(); Kept(new(), e => e, t); } }
+class B : A<B> {} delegate D D(D d);
+=== Round.kt
+import a.x as y
+typealias X = Y
+typealias Y = X
+open class A : B()
+open class B : A()
+val p = q
+val q = p
+fun <T : T> T.Kept(x: X) = Kept(x).run { x.f(p.f()) }
+",
+    );
+    let nested = |open: &str, close: &str| format!("{}1{}", open.repeat(1500), close.repeat(1500));
+    tree.write("Deep.cs", format!("class D {{ void Kept() {{ _ = {}; }} }}", nested("F(x => ", ")")));
+    tree.write("Chain.cs", format!("class C {{ C Kept() => this{}; }}", "?.Kept()".repeat(3000)));
+    tree.write("Deep.kt", format!("fun Kept() = {}\n", nested("run { ", " }")));
+    tree.write("Chain.kt", format!("class C {{\n fun Kept(): C = this{}\n}}\n", ".Kept()".repeat(3000)));
+    assert_eq!(tree.graph().nodes_named("Kept").len(), 6);
 }
