@@ -110,7 +110,12 @@ impl Policy for Script {
     }
 
     fn called_module<'a>(&self, ev: &mut Evaluator<'a>, module: &'a Module<'a>) -> Ty<'a> {
-        module.file.and_then(|file| exported(ev, file, WHOLE, Mode::Value)).map_or(Ty::Unknown, |whole| whole.ty)
+        match module.file.and_then(|file| exported(ev, file, WHOLE, Mode::Value)).map(|whole| whole.ty) {
+            // `module.exports = require('./other')`
+            Some(Ty::Module(other)) if other != module => ev.bounded(|ev| self.called_module(ev, other)),
+            whole => whole,
+        }
+        .unwrap_or(Ty::Unknown)
     }
 
     /// Keeps static members and those of instances apart, and makes `f.call(..)` a call of `f`.

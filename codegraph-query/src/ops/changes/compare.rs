@@ -169,7 +169,9 @@ impl<'g> Comparison<'g> {
         let moved = FxHashMap::from_iter(moved);
         let keyed = |scope: &'g Scope, is_old: bool| {
             let id = |node: Node<'_>| Some(node.id()).map(|id| *moved.get(&id).filter(|_| is_old).unwrap_or(&id));
-            let files = Vec::from_iter(scope.graph().files()).into_par_iter();
+            // Only the working tree has the answers of language servers, and they are no change.
+            let view = scope.view.without_lsp();
+            let files = Vec::from_iter(view.graph().files()).into_par_iter();
             let edges =
                 files.flat_map_iter(|file| file.nodes().flat_map(|node| node.edges_unordered(Direction::Outgoing)));
             let edges = edges.filter(|edge| edge.relation != Relation::Defines);
