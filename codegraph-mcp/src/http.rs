@@ -11,12 +11,9 @@ use crate::Server;
 /// MCP as a tower service. It admits everyone, so whoever mounts it must check `Host`, `Origin` and the token.
 pub type HttpService = StreamableHttpService<Server, NeverSessionManager>;
 
-/// A service that takes bodies of up to `max_body_bytes`, and answers with event streams.
-pub fn http_service(server: Server, max_body_bytes: usize) -> HttpService {
+/// A service that answers with event streams.
+pub fn http_service(server: Server) -> HttpService {
     // No tool needs a session. Without one nothing is kept for a client, and a call ends with its connection.
-    let config = StreamableHttpServerConfig::default()
-        .with_legacy_session_mode(false)
-        .with_max_request_body_bytes(max_body_bytes)
-        .disable_allowed_hosts();
+    let config = StreamableHttpServerConfig::default().with_legacy_session_mode(false).disable_allowed_hosts();
     StreamableHttpService::new(move || Ok(server.clone()), Arc::default(), config)
 }

@@ -1,6 +1,6 @@
 //! The two ends of a REST request: its arguments, and its JSON reply.
 
-use std::{fmt::Display, time::Duration};
+use std::fmt::Display;
 
 use axum::{
     Json,
@@ -14,10 +14,7 @@ use codegraph_query::{Arguments, Call, Control, Error, IndexError, Project, Proj
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
-use crate::{MAX_BODY_BYTES, guard::Caller};
-
-/// How long a body may take to arrive.
-const BODY_PATIENCE: Duration = Duration::from_secs(30);
+use crate::guard::Caller;
 
 /// A request's query parameters and body fields, as one object.
 pub struct Input {
@@ -34,14 +31,7 @@ impl<S: Sync + Send> FromRequest<S> for Input {
     async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
         let caller = request.extensions().get().copied().unwrap_or(Caller::Public);
         let Query(mut arguments) = Query::<Arguments>::try_from_uri(request.uri()).map_err(Failure::bad)?;
-        let body = tokio::time::timeout(BODY_PATIENCE, Bytes::from_request(request, state)).await;
-        let body = body.map_err(|_| Failure::new(StatusCode::REQUEST_TIMEOUT, "the body did not arrive in time"))?;
-        let body = body.map_err(|cause| match cause.status() {
-            status @ StatusCode::PAYLOAD_TOO_LARGE => {
-                Failure::new(status, format_args!("the body is too large; the limit is {MAX_BODY_BYTES} bytes"))
-            }
-            _ => Failure::bad(cause),
-        })?;
+        let body = Bytes::from_request(request, state).await.map_err(Failure::bad)?;
         if !body.is_empty() {
             let malformed = |cause| Failure::bad(format_args!("the body is not a JSON object: {cause}"));
             let fields = serde_json::from_slice::<Arguments>(&body).map_err(malformed)?;

@@ -2,6 +2,7 @@
 //!
 //! Invariant: this crate only translates. It does not know how anything is computed, nor which projects may be shown.
 
+mod body;
 mod exchange;
 mod explorer;
 mod guard;
@@ -13,14 +14,12 @@ use std::{
     sync::Arc,
 };
 
-use axum::{Router, extract::DefaultBodyLimit, http::StatusCode, middleware, routing::post, serve::ListenerExt};
+use axum::{Router, http::StatusCode, middleware, routing::post, serve::ListenerExt};
 use codegraph_mcp::Server;
 use exchange::Failure;
 pub use guard::Access;
 use guard::Guard;
 
-/// The largest request body.
-const MAX_BODY_BYTES: usize = 1 << 20;
 /// How many requests, for all graphs together, have a thread at once.
 const MAX_THREADS: usize = 128;
 
@@ -72,10 +71,10 @@ impl HttpServer {
         let routes = rest::routes(server.clone())
             .merge(explorer::routes())
             .route(guard::SIGN_IN, post(guard::sign_in).with_state(self.guard.clone()))
-            .route_service("/mcp", codegraph_mcp::http_service(server, MAX_BODY_BYTES))
+            .route_service("/mcp", codegraph_mcp::http_service(server))
             .fallback(async || Failure::new(StatusCode::NOT_FOUND, "there is no such route"))
             .method_not_allowed_fallback(async || Failure::new(StatusCode::METHOD_NOT_ALLOWED, "wrong method"))
-            .layer(DefaultBodyLimit::max(MAX_BODY_BYTES));
+            .layer(middleware::from_fn(body::receive));
         // The guard stands before the router, so that no path and no method can go round it.
         let guarded =
             Router::new().fallback_service(routes).layer(middleware::from_fn_with_state(self.guard, guard::check));

@@ -47,7 +47,7 @@ async fn answers_are_event_streams_and_bad_bodies_are_refused() {
     let response = post(&served, message.to_string()).send().await.unwrap();
     assert_eq!(response.headers()["content-type"], "text/event-stream");
     assert!(response.text().await.unwrap().contains("shop: 3 files"));
-    for (body, cause) in [("{".into(), "EOF"), (" ".repeat((1 << 20) + 1), "Too Large")] {
+    for (body, cause) in [("{".into(), "EOF"), (" ".repeat(20 << 20), "too large")] {
         let response = post(&served, body).send().await.unwrap();
         let (status, text) = (response.status(), response.text().await.unwrap());
         assert!(status.is_client_error() && text.contains(cause), "{status} {text}");
