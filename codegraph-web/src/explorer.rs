@@ -7,7 +7,30 @@ macro_rules! files {
 }
 
 const PAGE: &str = include_str!("../explorer/index.html");
-const FILES: &[(&str, &str)] = files!["icon.svg"];
+const FILES: &[(&str, &str)] = files![
+    "api.js",
+    "colours.js",
+    "diff.js",
+    "dom.js",
+    "icon.svg",
+    "impact.js",
+    "lines.js",
+    "main.js",
+    "map.js",
+    "parts.css",
+    "parts.js",
+    "paths.js",
+    "place.js",
+    "search.js",
+    "shell.css",
+    "source.js",
+    "symbol.css",
+    "symbol.js",
+    "treemap.js",
+    "views.css",
+    "wing.js",
+    "wires.js"
+];
 
 pub fn has(path: &str) -> bool {
     path == "/" || FILES.iter().any(|&(own, _)| own == path)

@@ -149,6 +149,18 @@ async fn a_bad_request_names_its_cause() {
     assert_refused(reply(to(Method::POST).body("{\"a\":".repeat(10_000))).await, 400, "recursion limit");
 }
 
+#[tokio::test]
+async fn every_file_of_the_explorer_is_served_without_a_token() {
+    let scratch = Scratch::new();
+    let served = Served::new(&scratch, &[]);
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../codegraph-web/explorer")).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_name().unwrap().to_str().unwrap().replace("index.html", "");
+        let text = served.raw(Method::GET, &format!("/{name}")).send().await.unwrap().text().await.unwrap();
+        assert_eq!(text == std::fs::read_to_string(&path).unwrap(), name != "types.d.ts", "{name}");
+    }
+}
+
 #[test]
 fn a_server_that_cannot_start_says_why() {
     let scratch = Scratch::new();
