@@ -8,7 +8,7 @@ use crate::{
 };
 
 pub(super) const MANIFEST: Manifest = Manifest {
-    is_named: |name| name.ends_with(".csproj") || name == "Directory.Build.props",
+    is_named: |name| name.ends_with(".csproj") || matches!(name, "Directory.Build.props" | "Directory.Build.targets"),
     extract,
     may_lead_to: None,
 };

@@ -50,6 +50,15 @@ pub(super) fn mended(text: &str) -> Vec<u8> {
         } else if matches!(first_word, "class" | "interface" | "object") {
             fuse_modifiers(code, &mut mended[start..]);
         }
+        if code
+            .strip_prefix("where")
+            .is_some_and(|rest| rest.starts_with(['?', '.', '(', '!']) || rest.starts_with(" ="))
+        {
+            // It would be taken for the keyword, which goes on with the line above.
+            mended[start] = b'W';
+        } else if code.starts_with("context(") && code.ends_with(')') && code.contains(':') {
+            mended[start..start + code.len()].fill(b' ');
+        }
         blank_type_annotations(code, &mut mended[start..]);
         if !first_word.is_empty() {
             (previous, previous_end) = (code, start + code.len());
@@ -74,7 +83,7 @@ fn is_whole_statement(code: &str) -> bool {
         || code.ends_with(char::is_alphanumeric)
             && (words.next().is_some_and(|last| last.contains('.')) || words.next() == Some("="));
     let takes_body = ["if ", "else", "} else", "while ", "for ", "@"].iter().any(|start| code.starts_with(start));
-    code.ends_with('}') || ends_in_value && !takes_body
+    code.ends_with('}') || ends_in_value && !takes_body && !code.ends_with(" if") && !code.ends_with(" when")
 }
 
 fn is_open_header(code: &str) -> bool {
