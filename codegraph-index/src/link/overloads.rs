@@ -264,7 +264,11 @@ impl<'a> Evaluator<'a> {
             }
         }
         if gathers && !self.rules.has(Traits::ERASED_GENERICS) && callee.written.is_empty() {
-            self.reconcile(&mut viable.fits, arguments, &generics)?;
+            // A type parameter that no parameter mentions cannot be inferred.
+            let all = self.parameters(callee.decl);
+            let is_mentioned =
+                |&open| all.iter().any(|it| it.ty.mentions(&|part| part == Ty::Parameter(open) || part == Ty::Unknown));
+            generics.iter().all(is_mentioned).then(|| self.reconcile(&mut viable.fits, arguments, &generics))??;
         }
         viable.fits.extend(self.receiver_fit(callee));
         Some(viable)
