@@ -55,6 +55,7 @@ pub enum Comparison {
 }
 
 impl<'a> Value<'a> {
+    #[inline]
     pub fn equals(&self, other: &Self) -> Option<bool> {
         match (self, other) {
             (Self::Null, _) | (_, Self::Null) => None,
@@ -161,6 +162,7 @@ fn in_turn<T>(left: &[T], right: &[T], order: impl Fn(&T, &T) -> Ordering) -> Or
 }
 
 impl PartialEq for Value<'_> {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Null, Self::Null) => true,

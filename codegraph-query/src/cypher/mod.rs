@@ -42,10 +42,14 @@ use store::Store;
 use syntax::Source;
 pub use table::{Columns, Table};
 
-use crate::{Error, MAX_LIMIT, Query, Scope, answer::Paging};
+use crate::{
+    Error, MAX_LIMIT, Query, Scope,
+    answer::{Paging, sizes},
+};
 
 /// Rows are counted up to this many past the offset. Then the query is stopped.
 pub const MAX_ROWS: usize = 10_000;
+const MAX_UNASKED_BYTES: usize = 100_000;
 
 /// The values of a query's `$names`.
 pub type Params = serde_json::Map<String, serde_json::Value>;
@@ -137,6 +141,13 @@ impl Query for Cypher {
         paging.is_default &= !is_limited;
         let mut rows = rows.into_iter();
         let all = vec![(); count.min(most)];
-        Ok(paging.answer(scope, Columns { columns }, notices, &all, |()| rows.next().unwrap_or_default()))
+        let table = paging.answer(scope, Columns { columns }, notices, &all, |()| rows.next().unwrap_or_default());
+        // A page can be no shorter than one row, which `collect` can make larger than a reader's whole context.
+        match paging.is_default && table.result.len() == 1 && sizes(&table).1 > MAX_UNASKED_BYTES {
+            true => Err(Error::Invalid(format!(
+                "one row is over {MAX_UNASKED_BYTES} bytes; return less, as with `list[..20]`, or add LIMIT to get it whole"
+            ))),
+            false => Ok(table),
+        }
     }
 }

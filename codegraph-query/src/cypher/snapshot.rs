@@ -166,21 +166,19 @@ impl Store for Snapshot<'_> {
     }
 
     fn edges(&self, node: NodeId, direction: Direction, relations: Mask, found: &mut Vec<Edge>) -> usize {
-        let (start, mut seen) = (found.len(), 0);
-        self.node(node).edges_unordered(direction).for_each(|edge| {
-            seen += 1;
-            if relations >> edge.relation as u8 & 1 != 0 {
-                found.push(pack(edge));
-            }
-        });
+        let (start, is_wanted) = (found.len(), |relation| relations >> relation as u8 & 1 != 0);
+        let seen = self.node(node).visit_edges(direction, is_wanted, |edge| found.push(pack(edge)));
         if found.len() - start > 1 {
-            let key = |edge: &Edge| (self.node(edge.other_end(node)), edge.relation, edge.serial);
-            found[start..].sort_unstable_by_key(key);
+            let key = |edge: &Edge| (edge.other_end(node), edge.relation, edge.serial);
+            match self.0.delta().file_count() {
+                0 => found[start..].sort_unstable_by_key(key),
+                _ => found[start..].sort_unstable_by_key(|edge| (self.node(edge.other_end(node)), key(edge))),
+            }
             // Two files may find one edge. `Node::edges` knows which of the two counts.
             if found[start..].windows(2).any(|pair| key(&pair[0]) == key(&pair[1])) {
                 found.truncate(start);
-                let edges = self.node(node).edges(direction).into_iter().map(pack);
-                found.extend(edges.filter(|edge| relations >> edge.relation & 1 != 0));
+                let edges = self.node(node).edges(direction).into_iter();
+                found.extend(edges.filter(|edge| is_wanted(edge.relation)).map(pack));
             }
         }
         seen

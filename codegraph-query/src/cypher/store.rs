@@ -49,6 +49,7 @@ pub enum Labels {
 impl Labels {
     pub const ANY: Self = Self::All(Vec::new());
 
+    #[inline]
     pub fn admit(&self, labels: Mask) -> bool {
         match self {
             Self::AnyOf(mask) => labels & mask != 0,

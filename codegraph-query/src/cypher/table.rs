@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// A column is padded to at most this many characters, so that one long cell does not widen every row.
-const WIDEST_PADDED: usize = 48;
+const WIDEST_PADDED: usize = 64;
 
 /// The rows of a query, each with one value for each column.
 pub type Table = Answer<Vec<Value>, Columns>;

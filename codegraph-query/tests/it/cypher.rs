@@ -296,6 +296,8 @@ fn a_blow_up_is_refused() {
     }
     let wide = "WITH reduce(s = 'x', i IN range(1, 20) | s + s) AS s UNWIND range(1, 99) AS i RETURN s";
     check_refusal(&ring, Cypher::new(wide), "the answer is over 16 MiB");
+    check_refusal(&ring, Cypher::new("RETURN range(1, 30000)"), "one row is over 100000 bytes");
+    assert_eq!(ring.ask(Cypher::new("RETURN range(1, 30000) LIMIT 1")).total, 1);
     let budget = Budget { time: Duration::ZERO, ..budget };
     check_refusal(&ring, Cypher { budget, ..Cypher::new("RETURN 1") }, "time budget");
 }

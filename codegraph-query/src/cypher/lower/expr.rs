@@ -2,18 +2,14 @@
 
 use std::rc::Rc;
 
-use open_cypher::{
-    Span,
-    ast::{self, BinaryOperator, ExprKind, LiteralKind, MapProjectionItemKind, QuantifiedPredicateKind, UnaryOperator},
-};
+use open_cypher::ast::{self, BinaryOperator, ExprKind, LiteralKind, MapProjectionItemKind, UnaryOperator};
 
 use super::{Lowering, MAX_DEPTH};
 use crate::cypher::{
-    budget::{Meter, Run, refuse},
-    plan::{Case, Each, Expr, Gives, Operator, Unknown},
+    budget::Run,
+    plan::{Case, Expr, Operator, Unknown},
     run::{NEGATE, PLUS, SLICE},
     store::TextTest,
-    syntax::MAX_NESTING,
     value::{Types, Value},
 };
 
@@ -96,44 +92,6 @@ impl<'a> Lowering<'_, 'a> {
             Expr::Not(_) | Expr::And(_) | Expr::Or(_) | Expr::IsNull(_) | Expr::Is(..) => Types::BOOL,
             Expr::Call(function, _) => function.gives,
             _ => Types::ANY,
-        }
-    }
-
-    fn literal(&self, literal: &ast::Literal, sign: &str) -> Run<Expr<'a>> {
-        let out_of_range = || self.refuse(literal.span, "the number is past the range of 64 bits");
-        Ok(Expr::Const(match &literal.kind {
-            LiteralKind::Null => Value::Null,
-            LiteralKind::Boolean(truth) => Value::Bool(*truth),
-            LiteralKind::String(string) => Value::text(self.machine.meter, string.value.as_str())?,
-            LiteralKind::Integer(ast::IntegerLiteral { text, radix }) => {
-                let (radix, prefix) = match radix {
-                    ast::IntegerRadix::Hexadecimal => (16, 2),
-                    ast::IntegerRadix::Octal => (8, 2),
-                    _ => (10, 0),
-                };
-                let digits = format!("{sign}{}", text.get(prefix..).unwrap_or_default().replace('_', ""));
-                i64::from_str_radix(&digits, radix).map(Value::Int).or_else(|_| out_of_range())?
-            }
-            LiteralKind::Float(ast::FloatLiteral { text }) => {
-                let is_named = text.starts_with(char::is_alphabetic);
-                let digits = if is_named { text } else { text.trim_end_matches(char::is_alphabetic) };
-                let number = format!("{sign}{}", digits.replace('_', "")).parse::<f64>().ok();
-                number
-                    .filter(|number| is_named || number.is_finite())
-                    .map(Value::Float)
-                    .map_or_else(out_of_range, Ok)?
-            }
-            _ => return self.source.unsupported(literal.span, "this literal"),
-        }))
-    }
-
-    fn parameter(&self, parameter: &ast::Parameter, span: Span) -> Run<Expr<'a>> {
-        let (ast::ParameterName::Named(name) | ast::ParameterName::Positional(name)) = &parameter.name else {
-            return self.source.unsupported(span, "this parameter");
-        };
-        match self.params.get(name) {
-            Some(json) => self.at(span, from_json(self.machine.meter, json, MAX_NESTING)).map(Expr::Const),
-            None => self.refuse(span, format_args!("the parameter `${name}` was not given")),
         }
     }
 
@@ -279,57 +237,6 @@ impl<'a> Lowering<'_, 'a> {
         let otherwise = case.else_expression.as_ref().map_or(Ok(Expr::Const(Value::Null)), |last| self.expr(last))?;
         Ok(Expr::Case(Box::new(Case { subject, arms, otherwise })))
     }
-
-    /// A loop over `list`. `rest` gives its body and its result, and sees `variable`.
-    fn each(
-        &mut self,
-        variable: &ast::Name,
-        list: &ast::Expr,
-        rest: impl FnOnce(&mut Self) -> Run<(Expr<'a>, Gives<'a>)>,
-    ) -> Run<Expr<'a>> {
-        let list = self.typed(list, Types::LIST, "IN")?;
-        let types = match &list {
-            Expr::Const(list) => list.items().iter().map(Value::types).reduce(Types::or).unwrap_or(Types::ANY),
-            Expr::Call(function, _) if function.name == "nodes" => Types::NODE,
-            Expr::Call(function, _) if function.name == "relationships" => Types::EDGE,
-            _ => Types::ANY,
-        };
-        self.scoped(|this| {
-            let slot = this.declare(variable, types);
-            let (body, gives) = rest(this)?;
-            Ok(Expr::Each(Box::new(Each { slot, list, body, gives })))
-        })
-    }
-
-    fn comprehension(&mut self, comprehension: &ast::ListComprehension) -> Run<Expr<'a>> {
-        let ast::ListComprehension { variable, list, predicate, projection } = comprehension;
-        self.each(variable, list, |this| {
-            let condition = predicate.as_ref().map(|test| this.typed(test, Types::BOOL, "WHERE")).transpose()?;
-            let body = projection.as_ref().map(|body| this.expr(body)).unwrap_or_else(|| this.variable(variable))?;
-            Ok((body, Gives::List(condition.unwrap_or(Expr::Const(Value::Bool(true))))))
-        })
-    }
-
-    fn reduce(&mut self, reduce: &ast::ReduceExpression) -> Run<Expr<'a>> {
-        let first = self.expr(&reduce.initial)?;
-        self.each(&reduce.variable, &reduce.list, |this| {
-            let so_far = this.declare(&reduce.accumulator, Types::ANY);
-            Ok((this.expr(&reduce.expression)?, Gives::Last(so_far, first)))
-        })
-    }
-
-    fn quantifier(&mut self, quantified: &ast::QuantifiedPredicate) -> Run<Expr<'a>> {
-        let gives = match quantified.kind.kind {
-            QuantifiedPredicateKind::All => Gives::All,
-            QuantifiedPredicateKind::Any => Gives::Any,
-            QuantifiedPredicateKind::None => Gives::None,
-            QuantifiedPredicateKind::Single => Gives::Single,
-            _ => return self.source.unsupported(quantified.kind.span, "this quantifier"),
-        };
-        self.each(&quantified.variable, &quantified.list, |this| {
-            Ok((this.typed(&quantified.predicate, Types::BOOL, "WHERE")?, gives))
-        })
-    }
 }
 
 /// `expr` without the parentheses around it.
@@ -367,22 +274,4 @@ fn operator(written: BinaryOperator) -> Option<Operator> {
         BinaryOperator::Xor => Operator::Xor,
         _ => return None,
     })
-}
-
-fn from_json<'a>(meter: &'a Meter, json: &serde_json::Value, levels: usize) -> Run<Value<'a>> {
-    use serde_json::Value as Json;
-    let inner = |json| from_json(meter, json, levels - 1);
-    match json {
-        Json::Null => Ok(Value::Null),
-        Json::Bool(truth) => Ok(Value::Bool(*truth)),
-        Json::Number(number) => {
-            Ok(number.as_i64().map(Value::Int).or(number.as_f64().map(Value::Float)).unwrap_or_default())
-        }
-        Json::String(text) => Value::text(meter, text.as_str()),
-        _ if levels == 0 => refuse(format_args!("the parameter is nested more than {MAX_NESTING} deep")),
-        Json::Array(items) => Value::try_list(meter, items.iter().map(inner)),
-        Json::Object(entries) => {
-            Value::map(meter, entries.iter().map(|(key, json)| Ok((key.as_str().into(), inner(json)?))))
-        }
-    }
 }

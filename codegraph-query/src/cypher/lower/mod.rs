@@ -1,9 +1,13 @@
 //! From the parser's tree to a plan: names become slots, and what cannot be run is refused with its place.
 
 mod call;
+mod constant;
+mod each;
 mod expr;
+mod labels;
 mod pattern;
 mod projection;
+mod subquery;
 
 use std::fmt::Display;
 
@@ -12,13 +16,12 @@ use open_cypher::{
     ast::{self, ClauseKind, UnionOperator},
 };
 use projection::{Aggregating, Columns};
-use rustc_hash::FxHashSet;
 
 use super::{
     Params,
     budget::{Run, Stop},
     optimise::{Effort, prune},
-    plan::{CHANCE, Expr, Op, Plan, Slot, Subquery, Unknown, Yields},
+    plan::{CHANCE, Expr, Op, Plan, Slot, Unknown},
     run::Machine,
     syntax::Source,
     value::Types,
@@ -139,22 +142,6 @@ impl<'a> Lowering<'_, 'a> {
             true => self.refuse(span, format_args!("the query has over {MAX_PARTS} nodes, conditions and columns")),
             false => Ok(()),
         }
-    }
-
-    /// An expression that runs the operators that `body` gives, which see the variables here and add none.
-    fn subquery(&mut self, body: impl FnOnce(&mut Self) -> Run<(Vec<Op<'a>>, Yields)>) -> Run<Expr<'a>> {
-        let first_own = self.types.len();
-        let (mut ops, yields) = self.scoped(|this| {
-            this.names.outer = this.names.variables.len();
-            body(this)
-        })?;
-        let mut live = FxHashSet::default();
-        if let Yields::List(slot) | Yields::First(slot) = yields {
-            live.insert(slot);
-        }
-        prune(&mut ops, &mut live, yields == Yields::Exists, self.effort);
-        let reads = live.into_iter().filter(|&slot| slot < first_own).collect();
-        Ok(Expr::Subquery(Box::new(Subquery { ops, yields, reads })))
     }
 
     /// Runs `body` where no aggregate is allowed, and forgets the variables that it declares.

@@ -1,15 +1,15 @@
-//! Patterns: in `MATCH`, and inside expressions.
+//! Patterns, as the nodes, links and conditions that the planner arranges.
 
 use open_cypher::{
     Span,
-    ast::{self, ExprKind, LabelExpressionKind, PathFactorKind, QuantifierKind, RelationshipDirection},
+    ast::{self, ExprKind, PathFactorKind, QuantifierKind, RelationshipDirection},
 };
 
 use super::{Lowering, MAX_PARTS};
 use crate::cypher::{
     budget::Run,
     optimise::{Pattern, arrange},
-    plan::{Each, Expr, Gives, Hop, Op, Operator, PathParts, Slot, Unknown, Walk, Wants, Way, Yields},
+    plan::{Each, Expr, Gives, Hop, Op, Operator, PathParts, Slot, Walk, Wants, Way},
     run::Function,
     store::{Labels, Mask},
     value::Types,
@@ -44,54 +44,8 @@ impl<'a> Lowering<'_, 'a> {
         Ok(if clause.optional { vec![Op::Optional(ops, first..self.types.len())] } else { ops })
     }
 
-    /// A pattern as a condition.
-    pub(super) fn pattern_test(&mut self, pattern: &ast::Pattern) -> Run<Expr<'a>> {
-        self.subquery(|this| {
-            let (ops, _) = this.inner_pattern(pattern, None, None, Wants::Trails)?;
-            match this.names.variables.get(this.names.outer).map(|(name, _)| name) {
-                None => Ok((ops, Yields::Exists)),
-                Some(name) => this.refuse(
-                    pattern.span,
-                    format_args!("a pattern in a condition cannot define `{name}`; write EXISTS {{ pattern }}"),
-                ),
-            }
-        })
-    }
-
-    pub(super) fn pattern_comprehension(&mut self, comprehension: &ast::PatternComprehension) -> Run<Expr<'a>> {
-        let ast::PatternComprehension { binding, pattern, predicate, projection } = comprehension;
-        self.subquery(|this| {
-            let (mut ops, _) = this.inner_pattern(pattern, binding.as_ref(), predicate.as_deref(), Wants::Trails)?;
-            let item = this.expr(projection)?;
-            let slot = this.bind(item, &mut ops);
-            Ok((ops, Yields::List(slot)))
-        })
-    }
-
-    /// `shortestPath` or `allShortestPaths` as a function.
-    pub(super) fn shortest_paths(&mut self, pattern: &ast::Pattern, wants_all: bool) -> Run<Expr<'a>> {
-        self.subquery(|this| {
-            let wants = if wants_all { Wants::AllShortest } else { Wants::Shortest };
-            let (ops, slot) = this.inner_pattern(pattern, None, None, wants)?;
-            Ok((ops, if wants_all { Yields::List(slot) } else { Yields::First(slot) }))
-        })
-    }
-
-    /// `EXISTS`, `COUNT` or `COLLECT` of a query.
-    pub(super) fn inner_query(&mut self, subquery: &ast::SubqueryExpression) -> Run<Expr<'a>> {
-        self.subquery(|this| {
-            let (ops, columns) = this.query(&subquery.query)?;
-            match (subquery.kind.kind, columns.as_deref()) {
-                (ast::SubqueryExpressionKind::Exists, _) => Ok((ops, Yields::Exists)),
-                (ast::SubqueryExpressionKind::Count, _) => Ok((ops, Yields::Count)),
-                (_, Some([(_, slot)])) => Ok((ops, Yields::List(*slot))),
-                _ => this.refuse(subquery.kind.span, "COLLECT must RETURN one column"),
-            }
-        })
-    }
-
     /// The operators of a pattern of one path, and the slot of that path.
-    fn inner_pattern(
+    pub(super) fn inner_pattern(
         &mut self,
         pattern: &ast::Pattern,
         name: Option<&ast::Name>,
@@ -294,52 +248,6 @@ impl<'a> Lowering<'_, 'a> {
             draft.pattern.conditions.push(Expr::binary(Operator::In, Expr::Slot(from), ends));
         }
         Ok(own)
-    }
-
-    /// `subject:Labels` in an expression.
-    pub(super) fn label_test(&mut self, subject: Expr<'a>, written: &ast::LabelExpression) -> Run<Expr<'a>> {
-        let (types, noted) = (self.types_of(&subject), self.unknown.len());
-        let labels = if types.meets(Types::NODE) { self.labels(written, Types::NODE)? } else { Labels::ANY };
-        let relations = if types.meets(Types::EDGE) { self.relations(written)? } else { 0 };
-        if !matches!(types, Types::NODE | Types::EDGE) {
-            self.unknown.truncate(noted);
-        }
-        Ok(Expr::Is(subject.into(), labels, relations))
-    }
-
-    fn relations(&mut self, written: &ast::LabelExpression) -> Run<Mask> {
-        let test = self.labels(written, Types::EDGE)?;
-        Ok((0..Mask::BITS).map(|place| 1 << place).filter(|&relation| test.admit(relation)).sum())
-    }
-
-    fn label(&mut self, name: &str, of: Types) -> Mask {
-        let vocabulary = self.machine.store.vocabulary();
-        let (known, unknown): (_, fn(_) -> _) = match of {
-            Types::NODE => (&vocabulary.labels, Unknown::Label),
-            _ => (&vocabulary.relations, Unknown::Relation),
-        };
-        let place = known.iter().position(|known| known == name);
-        if place.is_none() {
-            self.note(unknown(name.into()));
-        }
-        place.map_or(0, |place| 1 << place)
-    }
-
-    /// A test of the labels `of` a node, or the relation of an edge.
-    fn labels(&mut self, written: &ast::LabelExpression, of: Types) -> Run<Labels> {
-        let mut each =
-            |parts: &[ast::LabelExpression]| parts.iter().map(|part| self.labels(part, of)).collect::<Run<_>>();
-        match &written.kind {
-            LabelExpressionKind::And(parts) => each(parts).map(Labels::All),
-            LabelExpressionKind::Or(parts) => each(parts).map(Labels::Either),
-            LabelExpressionKind::Not(inner) => Ok(Labels::Not(self.labels(inner, of)?.into())),
-            LabelExpressionKind::Parenthesized(inner) => self.labels(inner, of),
-            LabelExpressionKind::Wildcard => Ok(Labels::AnyOf(Mask::MAX)),
-            LabelExpressionKind::Name(name) => {
-                Ok(Labels::AnyOf(self.source.choices(name).fold(0, |mask, name| mask | self.label(name, of))))
-            }
-            _ => self.source.unsupported(written.span, "this label"),
-        }
     }
 }
 

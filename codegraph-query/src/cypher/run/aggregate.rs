@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::{Machine, Row, Sink, keep, weight};
 use crate::cypher::{
     budget::{Lease, Run, refuse},
-    plan::{Aggregate, Group, Op, Operator},
+    plan::{Aggregate, Expr, Group, Op, Operator},
     value::{Items, Types, VALUE_BYTES, Value},
 };
 
@@ -68,21 +68,30 @@ impl<'a> Machine<'a> {
             tallies.resize_with(width, Tally::default);
         }
         self.run(input, row, &mut |row| {
-            key.clear();
-            for (_, expr) in &group.keys {
-                key.push(self.eval(expr, row)?);
-            }
-            self.meter.spend(weight(&key))?;
-            // The rows of a group tend to come together.
-            if keys.get_index(last).is_none_or(|last| **last != *key) {
-                last = keys.get_index_of(&key[..]).unwrap_or(keys.len());
-            }
-            if last == keys.len() {
-                keys.insert(keep(&key, &mut lease)?);
-                lease.grow(width * size_of::<Tally<'_>>())?;
-                tallies.resize_with(keys.len() * width, Tally::default);
+            self.meter.spend(width)?;
+            if !group.keys.is_empty() {
+                key.clear();
+                for (_, expr) in &group.keys {
+                    key.push(self.eval(expr, row)?);
+                }
+                self.meter.spend(weight(&key))?;
+                // The rows of a group tend to come together.
+                if keys.get_index(last).is_none_or(|last| **last != *key) {
+                    last = keys.get_index_of(&key[..]).unwrap_or(keys.len());
+                }
+                if last == keys.len() {
+                    keys.insert(keep(&key, &mut lease)?);
+                    lease.grow(width * size_of::<Tally<'_>>())?;
+                    tallies.resize_with(keys.len() * width, Tally::default);
+                }
             }
             for (aggregate, place) in group.aggregates.iter().zip(last * width..) {
+                if let (Fold::Count, false, Some(value)) =
+                    (aggregate.fold, aggregate.is_distinct, at_hand(&aggregate.argument, row))
+                {
+                    tallies[place].count += i64::from(!value.is_null());
+                    continue;
+                }
                 let value = self.eval(&aggregate.argument, row)?;
                 if !value.is_null() && (!aggregate.is_distinct || is_new(&mut seen, place, &value, &mut lease)?) {
                     self.tally(aggregate, &mut tallies[place], value, row)?;
@@ -119,7 +128,7 @@ impl<'a> Machine<'a> {
                 tally.value = Value::Float([&tally.value, &value].into_iter().flat_map(Value::as_float).sum())
             }
             Fold::Sum | Fold::Min | Fold::Max if tally.count == 1 => tally.value = value,
-            Fold::Sum => tally.value = self.apply(Operator::Add, &tally.value, &value)?,
+            Fold::Sum => tally.value = self.combine(Operator::Add, &tally.value, &value)?,
             Fold::Min | Fold::Max => {
                 self.meter.spend(value.weight())?;
                 let ordering = value.order(&tally.value, self.store);
@@ -168,6 +177,15 @@ impl<'a> Machine<'a> {
         let mut items = list.items().to_vec();
         items.sort_by(|left, right| left.order(right, self.store));
         Ok(items)
+    }
+}
+
+/// The value of `expr`, if that takes no work.
+fn at_hand<'v, 'a>(expr: &'v Expr<'a>, row: &'v Row<'a>) -> Option<&'v Value<'a>> {
+    match expr {
+        Expr::Slot(slot) => Some(&row[*slot]),
+        Expr::Const(value) => Some(value),
+        _ => None,
     }
 }
 

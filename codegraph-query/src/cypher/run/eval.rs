@@ -10,11 +10,17 @@ use crate::cypher::{
 };
 
 impl<'a> Machine<'a> {
-    #[inline]
+    /// Most of what is evaluated is a variable or a node's property, which are read without a call.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn eval(&self, expr: &Expr<'a>, row: &mut Row<'a>) -> Run<Value<'a>> {
         match expr {
             Expr::Slot(slot) => Ok(row[*slot].clone()),
-            Expr::Const(value) => Ok(value.clone()),
+            Expr::Property(base, Key { of_node: Some(key), .. })
+                if let Expr::Slot(slot) = **base
+                    && let Value::Node(node) = row[slot] =>
+            {
+                Ok(self.store.node_property(node, *key))
+            }
             _ => self.compute(expr, row),
         }
     }
@@ -25,38 +31,44 @@ impl<'a> Machine<'a> {
         Ok(self.truth(condition, row, "WHERE")? == Some(true))
     }
 
-    #[inline]
     fn truth(&self, expr: &Expr<'a>, row: &mut Row<'a>, user: &str) -> Run<Option<bool>> {
-        match self.eval(expr, row)? {
-            Value::Bool(truth) => Ok(Some(truth)),
-            other => other.expect(Types::BOOL, user).map(|()| None),
+        self.meter.spend(1)?;
+        match expr {
+            Expr::Is(inner, labels, relations) => match self.eval(inner, row)? {
+                Value::Node(node) => Ok(Some(labels.admit(self.store.labels(node)))),
+                Value::Edge(edge) => Ok(Some(relations >> edge.relation & 1 != 0)),
+                other => other.expect(Types::ELEMENT, "a pattern or label").map(|()| None),
+            },
+            Expr::Binary(operator, operands) if operator.is_test() => {
+                let left = self.eval(&operands[0], row)?;
+                match &operands[1] {
+                    Expr::Const(right) => self.test(*operator, &left, right),
+                    right => self.test(*operator, &left, &self.eval(right, row)?),
+                }
+            }
+            Expr::Not(inner) => Ok(self.truth(inner, row, "NOT")?.map(|truth| !truth)),
+            Expr::And(parts) => self.connect(parts, false, row, "AND"),
+            Expr::Or(parts) => self.connect(parts, true, row, "OR"),
+            _ => match self.eval(expr, row)? {
+                Value::Bool(truth) => Ok(Some(truth)),
+                other => other.expect(Types::BOOL, user).map(|()| None),
+            },
         }
     }
 
     fn compute(&self, expr: &Expr<'a>, row: &mut Row<'a>) -> Run<Value<'a>> {
         self.meter.spend(1)?;
         match expr {
-            Expr::Slot(_) | Expr::Const(_) => self.eval(expr, row),
-            Expr::Property(base, key) => match **base {
-                Expr::Slot(slot) => self.property(&row[slot], key),
-                _ => self.property(&self.eval(base, row)?, key),
-            },
-            Expr::Binary(operator, operands) => {
-                let left = self.eval(&operands[0], row)?;
-                match &operands[1] {
-                    Expr::Const(right) => self.apply(*operator, &left, right),
-                    right => self.apply(*operator, &left, &self.eval(right, row)?),
-                }
+            Expr::Slot(slot) => Ok(row[*slot].clone()),
+            Expr::Const(value) => Ok(value.clone()),
+            Expr::Property(base, key) => self.property(&self.eval(base, row)?, key),
+            Expr::Binary(operator, operands) if !operator.is_test() => {
+                self.combine(*operator, &self.eval(&operands[0], row)?, &self.eval(&operands[1], row)?)
             }
-            Expr::Not(inner) => Ok(self.truth(inner, row, "NOT")?.map(|truth| !truth).into()),
-            Expr::And(parts) => self.connect(parts, false, row, "AND"),
-            Expr::Or(parts) => self.connect(parts, true, row, "OR"),
+            Expr::Binary(..) | Expr::Is(..) | Expr::Not(_) | Expr::And(_) | Expr::Or(_) => {
+                self.truth(expr, row, "a condition").map(Value::from)
+            }
             Expr::IsNull(inner) => Ok(Value::Bool(self.eval(inner, row)?.is_null())),
-            Expr::Is(inner, labels, relations) => match self.eval(inner, row)? {
-                Value::Node(node) => Ok(Value::Bool(labels.admit(self.store.labels(node)))),
-                Value::Edge(edge) => Ok(Value::Bool(relations >> edge.relation & 1 != 0)),
-                other => other.expect(Types::ELEMENT, "a pattern or label").map(|()| Value::Null),
-            },
             Expr::List(items) => Value::try_list(self.meter, items.iter().map(|item| self.eval(item, row))),
             Expr::Map(entries) => self.map(Vec::new(), entries, row),
             Expr::Projection(base, takes_all, entries) => self.project(base, *takes_all, entries, row),
@@ -68,16 +80,16 @@ impl<'a> Machine<'a> {
     }
 
     /// `AND`, which one false part decides, or `OR`, which one true part does.
-    fn connect(&self, parts: &[Expr<'a>], decisive: bool, row: &mut Row<'a>, user: &str) -> Run<Value<'a>> {
+    fn connect(&self, parts: &[Expr<'a>], decisive: bool, row: &mut Row<'a>, user: &str) -> Run<Option<bool>> {
         let mut outcome = Some(!decisive);
         for part in parts {
             match self.truth(part, row, user)? {
-                Some(truth) if truth == decisive => return Ok(Value::Bool(decisive)),
+                Some(truth) if truth == decisive => return Ok(Some(decisive)),
                 Some(_) => {}
                 None => outcome = None,
             }
         }
-        Ok(outcome.into())
+        Ok(outcome)
     }
 
     pub fn key(&self, name: &str) -> Key {

@@ -28,6 +28,7 @@ pub(super) fn edges_in<'v>(value: &'v Value<'_>) -> impl Iterator<Item = &'v Edg
 impl<'a> Machine<'a> {
     pub(super) fn scan(&self, scan: &Scan<'a>, input: &[Op<'a>], row: &mut Row<'a>, sink: Sink<'_, 'a>) -> Run {
         let (mut passed, mut is_known, mut lease) = (Vec::new(), false, self.meter.lease());
+        let may_repeat = !input.is_empty();
         self.run(input, row, &mut |row| {
             if is_known {
                 return passed.iter().try_for_each(|&node| {
@@ -41,6 +42,7 @@ impl<'a> Machine<'a> {
                 Source::Seek(index, list) => self.seek(*index, &self.eval(list, row)?)?,
                 _ => Vec::new(),
             };
+            lease.cover(size_of_val(&sought[..]))?;
             let mut visit = |node, passed_over| {
                 self.meter.spend(1 + passed_over / PASSED_A_STEP)?;
                 row[scan.slot] = Value::Node(node);
@@ -49,8 +51,10 @@ impl<'a> Machine<'a> {
                         return Ok(());
                     }
                 }
-                passed.push(node);
-                lease.cover(size_of_val(&passed[..]) + size_of_val(&sought[..]))?;
+                if may_repeat {
+                    passed.push(node);
+                    lease.cover(size_of_val(&passed[..]))?;
+                }
                 sink(row)
             };
             match &scan.source {

@@ -20,6 +20,13 @@ const STEPS_A_COMPILE: usize = 10_000;
 const REGEXES_KEPT: usize = 32;
 
 impl Operator {
+    /// Whether it compares or matches its operands, as against making a value of them.
+    #[inline]
+    pub(super) fn is_test(self) -> bool {
+        use Operator::*;
+        matches!(self, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual | In | Text(_) | Matches)
+    }
+
     /// The types that its operands may have, with its name, if it is particular.
     pub fn takes(self) -> Option<(Types, &'static str)> {
         Some(match self {
@@ -36,7 +43,7 @@ impl Operator {
 
 impl<'a> Machine<'a> {
     #[inline]
-    pub(super) fn apply(&self, operator: Operator, left: &Value<'a>, right: &Value<'a>) -> Run<Value<'a>> {
+    pub(super) fn test(&self, operator: Operator, left: &Value<'a>, right: &Value<'a>) -> Run<Option<bool>> {
         let compare = |test: fn(Ordering) -> bool| match left.compare(right) {
             Comparison::Is(ordering) => Some(test(ordering)),
             Comparison::Unordered => Some(false),
@@ -44,7 +51,7 @@ impl<'a> Machine<'a> {
         };
         let texts = || left.as_str().zip(right.as_str());
         let truth = match operator {
-            Operator::In => return left.is_in(right, self.meter).map(Value::from),
+            Operator::In => return left.is_in(right, self.meter),
             Operator::Equal => left.equals(right),
             Operator::NotEqual => left.equals(right).map(|is_equal| !is_equal),
             Operator::Less => compare(Ordering::is_lt),
@@ -52,14 +59,14 @@ impl<'a> Machine<'a> {
             Operator::Greater => compare(Ordering::is_gt),
             Operator::GreaterOrEqual => compare(Ordering::is_ge),
             Operator::Text(test) => texts().map(|(text, part)| test.holds(text, part)),
-            Operator::Matches => texts().map(|(text, pattern)| self.matches(text, pattern)).transpose()?,
-            _ => return self.combine(operator, left, right),
+            _ => texts().map(|(text, pattern)| self.matches(text, pattern)).transpose()?,
         };
         self.meter.spend(left.weight())?;
-        Ok(truth.into())
+        Ok(truth)
     }
 
-    fn combine(&self, operator: Operator, left: &Value<'a>, right: &Value<'a>) -> Run<Value<'a>> {
+    #[inline]
+    pub(super) fn combine(&self, operator: Operator, left: &Value<'a>, right: &Value<'a>) -> Run<Value<'a>> {
         if let Some((types, name)) = operator.takes() {
             left.expect(types, name)?;
             right.expect(types, name)?;

@@ -43,9 +43,9 @@ fn every_scenario_passes_or_is_refused_by_name() {
 
     let mut counts = BTreeMap::from([("All", verdicts.len())]);
     verdicts.into_iter().flatten().for_each(|verdict| *counts.entry(verdict).or_default() += 1);
-    let manual = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/cypher.md")).unwrap();
-    let is_stated =
-        |(verdict, count)| manual.replace(',', "").contains(&format!("| {verdict} | {count} |").replace(',', ""));
+    let is_stated = |(verdict, count)| {
+        super::MANUAL.replace(',', "").contains(&format!("| {verdict} | {count} |").replace(',', ""))
+    };
     assert!(counts.iter().all(is_stated), "docs/cypher.md should give these counts: {counts:#?}");
 }
 
