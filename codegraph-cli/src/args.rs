@@ -65,6 +65,9 @@ pub enum Command {
     /// List the stored graphs of every project, or of --repo
     #[command(after_help = examples!("list --json"))]
     List,
+    /// List the languages, what each gets, and how its files are known
+    #[command(after_help = examples!("languages --json"))]
+    Languages,
     /// Show symbols with their source and neighbours, a file's outline, or a map of the project
     #[command(after_help = examples!("explore", "explore src/store.py", "explore Store.save Disk.flush --budget 4000"))]
     Explore {

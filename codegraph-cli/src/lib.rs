@@ -20,8 +20,8 @@ use args::{About, Cli, Command, Entity, Gate, Layout, Page};
 use clap::{CommandFactory, Parser};
 use codegraph_query::{
     BlastRadius, Callees, Callers, CoChanges, Conflicts, Cycles, DeadCode, Deps, Diff, Error, Explore, FindSymbol,
-    GcOptions, GraphList, Harmless, Hotspots, Impact, IndexRepo, Info, Neighbors, Paths, Profile, Project, Projects,
-    Query, Relations, Review, Search, WhoOwns, cypher::Cypher, write_json,
+    GcOptions, GraphList, Harmless, Hotspots, Impact, IndexRepo, Info, LanguageList, Neighbors, Paths, Profile,
+    Project, Projects, Query, Relations, Review, Search, WhoOwns, cypher::Cypher, write_json,
 };
 use progress::Bar;
 use serde::Serialize;
@@ -79,6 +79,7 @@ impl Context {
             Command::Info => self.answer(Info),
             Command::List if self.repo.is_some() => self.print(&GraphList::of(&[self.project()?])),
             Command::List => self.print(&GraphList::all()),
+            Command::Languages => self.print(&LanguageList::all()),
             Command::Explore { symbols, budget } => self.answer(Explore { budget, ..Explore::of(symbols) }),
             Command::Search { query, prefix, page: Page { limit, offset } } => {
                 self.answer(Search { query: query.map(|words| words.join(" ")), prefix, limit, offset })

@@ -59,6 +59,13 @@ pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The first `length` bytes of a regular file.
+pub(crate) fn read_start(path: &Path, length: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(length);
+    open(path, OpenOptions::new().read(true))?.0.take(length as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 /// The text of a small regular file.
 pub(crate) fn read_text(path: &Path) -> Option<String> {
     String::from_utf8(read(path).ok()?).ok()

@@ -46,7 +46,7 @@ const CSHARP_HOOKS: [&str; 12] = [
 pub(crate) fn family(node: Node<'_>) -> &str {
     match node.file().language() {
         "cpp" => "c",
-        "typescript" => "javascript",
+        "typescript" | "svelte" | "vue" => "javascript",
         "kotlin" => "java",
         other => other,
     }

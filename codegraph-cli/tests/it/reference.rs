@@ -1,6 +1,10 @@
 //! The reference pages are generated from the program. `UPDATE_DOCS=1 cargo test -p codegraph-cli reference` writes them.
 
-use std::{fmt::Write, fs, path::Path};
+use std::{
+    fmt::Write,
+    fs,
+    path::{Path, PathBuf},
+};
 
 use codegraph_query::TOOLS;
 use serde_json::Value;
@@ -9,13 +13,38 @@ use crate::scratch::Scratch;
 
 const UPDATE: &str = "UPDATE_DOCS=1 cargo test -p codegraph-cli reference";
 
-fn check(name: &str, title: &str, guide: &str, body: &str) {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs").join(name);
-    let page = format!("# {title}\n\n`{UPDATE}` generates this page. {guide}\n{body}");
+fn path(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs").join(name)
+}
+
+fn check_page(name: &str, page: &str) {
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        fs::write(&path, &page).unwrap();
+        fs::write(path(name), page).unwrap();
     }
-    assert!(fs::read_to_string(path).is_ok_and(|stored| stored == page), "docs/{name} is out of date; run `{UPDATE}`");
+    let is_current = fs::read_to_string(path(name)).is_ok_and(|stored| stored == page);
+    assert!(is_current, "docs/{name} is out of date; run `{UPDATE}`");
+}
+
+fn check(name: &str, title: &str, guide: &str, body: &str) {
+    check_page(name, &format!("# {title}\n\n`{UPDATE}` generates this page. {guide}\n{body}"));
+}
+
+#[test]
+fn the_table_of_languages_is_current() {
+    const HEADING: &str = "## All languages\n";
+    let listed: Value = serde_json::from_str(&Scratch::new().run("languages --json").1).unwrap();
+    let mut page = fs::read_to_string(path("languages.md")).unwrap();
+    page.truncate(page.find(HEADING).unwrap());
+    write!(page, "{HEADING}\n`{UPDATE}` generates this table.\n\n").unwrap();
+    page += "| Language | Tier | Gets | Files | Cargo feature |\n|---|---|---|---|---|\n";
+    for language in listed["result"].as_array().unwrap() {
+        let list = |key: &str| Vec::from_iter(language[key].as_array().unwrap().iter().filter_map(Value::as_str));
+        let [name, tier, feature] = ["name", "tier", "feature"].map(|key| language[key].as_str().unwrap());
+        let (gets, files) = (list("gets").join(", "), list("files").join("` `"));
+        writeln!(page, "| {name} | {tier} | {gets} | `{files}` | `{feature}` |").unwrap();
+        assert_eq!(language["is_compiled"], true, "{name}");
+    }
+    check_page("languages.md", &page);
 }
 
 #[test]

@@ -18,7 +18,7 @@ pub use rereading::FileUses;
 use tables::Record;
 pub use tables::Tables;
 
-use crate::{Cancelled, Control};
+use crate::{Cancelled, Control, languages::Language};
 
 /// Differs between builds of this crate that could extract, link or lay out [`Tables`] differently.
 pub const ANALYSIS_VERSION: u64 = match u64::from_str_radix(env!("ANALYSIS_VERSION"), 10) {
@@ -43,15 +43,18 @@ pub struct Snapshot {
 impl Snapshot {
     /// The facts that updating this snapshot may read.
     pub fn facts_in_use(&self) -> impl Iterator<Item = FactsKey> {
-        self.records().map(|(record, _)| record).filter(Record::has_facts).map(|record| record.facts)
+        self.records().map(|(record, ..)| record).filter(Record::has_facts).map(|record| record.facts)
     }
 
-    /// The record of each file, with whether it is the delta's.
-    fn records(&self) -> impl Iterator<Item = (Record<'_>, bool)> {
+    /// The record of each file, with its language and whether it is the delta's.
+    fn records(&self) -> impl Iterator<Item = (Record<'_>, Option<&'static Language>, bool)> {
         let (mut base, mut delta) = (self.base_tables.records(), self.delta_tables.records().peekable());
-        self.graph.files().filter_map(move |file| match delta.next_if(|record| record.path == file.path()) {
-            Some(record) => Some((record, true)),
-            None => Some((base.find(|record| record.path == file.path())?, false)),
+        self.graph.files().filter_map(move |file| {
+            let language = Language::named(file.language());
+            match delta.next_if(|record| record.path == file.path()) {
+                Some(record) => Some((record, language, true)),
+                None => Some((base.find(|record| record.path == file.path())?, language, false)),
+            }
         })
     }
 }

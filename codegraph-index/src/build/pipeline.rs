@@ -13,16 +13,19 @@ use rayon::prelude::*;
 use super::{
     BuildError, Built, Changes, Rewritten, Snapshot, Tables,
     impact::{Impact, MacroImpact},
-    reading::{Reader, Stage},
+    reading::{Fresh, Reader, Stage},
     renames::{Candidate, find_renames},
     tables::{NO_FACTS, Record},
 };
 use crate::{
     Control, Phase,
     facts::Facts,
-    languages::{Family, Language, is_mostly_cpp},
+    languages::{
+        Family, Language, is_mostly_cpp,
+        outline::{self, Outline},
+    },
     link::link_file,
-    project::{ExportIndex, Project, Read, SourceFile, file_name, load_facts},
+    project::{ExportIndex, Project, Read, Reads, SourceFile, file_name, load_facts},
 };
 
 /// The delta is folded once it outweighs both this many nodes and edges and this share of the base. Each edit
@@ -34,12 +37,13 @@ const FOLD_SHARE: usize = 32;
 #[derive(Default)]
 struct Entry<'b> {
     before: Option<Record<'b>>,
+    /// The language that it had.
+    language: Option<&'static Language>,
     /// Whether its record is the delta's.
     in_delta: bool,
     is_removed: bool,
     size: u64,
-    /// What has been made of it anew.
-    fresh: Option<(ContentHash, Stage)>,
+    fresh: Option<Fresh>,
     /// Its previous facts, if it had some and has changed.
     old_facts: Option<Facts>,
     /// Whether what it includes may have changed, which the reads do not record.
@@ -48,17 +52,21 @@ struct Entry<'b> {
 }
 
 impl<'b> Entry<'b> {
+    fn language(&self) -> Option<&'static Language> {
+        self.fresh.as_ref().map_or(self.language, |fresh| fresh.language)
+    }
+
     fn had_facts(&self) -> bool {
         self.before.is_some_and(|record| record.has_facts())
     }
 
     fn has_facts(&self) -> bool {
         !self.is_removed
-            && self.fresh.as_ref().map_or(self.had_facts(), |(_, stage)| !matches!(stage, Stage::Skipped(_)))
+            && self.fresh.as_ref().map_or(self.had_facts(), |fresh| !matches!(fresh.stage, Stage::Skipped(_)))
     }
 
     fn new_facts(&self) -> Option<&Facts> {
-        match &self.fresh.as_ref()?.1 {
+        match &self.fresh.as_ref()?.stage {
             Stage::Scanned(facts) => Some(facts),
             Stage::Extracted(extracted) => Some(&extracted.facts),
             Stage::Skipped(_) => None,
@@ -70,7 +78,7 @@ impl<'b> Entry<'b> {
             || self
                 .fresh
                 .as_ref()
-                .is_some_and(|(content, _)| self.before.is_none_or(|record| record.content != *content))
+                .is_some_and(|Fresh { content, .. }| self.before.is_none_or(|record| record.content != *content))
     }
 
     fn record<'e>(&'e self, path: &'e str) -> Record<'e> {
@@ -81,7 +89,7 @@ impl<'b> Entry<'b> {
             reads: &[],
             spelled: &[],
         });
-        if let Some((content, stage)) = &self.fresh {
+        if let Some(Fresh { content, stage, .. }) = &self.fresh {
             record.content = *content;
             (record.facts, record.spelled) = match stage {
                 Stage::Extracted(extracted) => (extracted.key, &extracted.spelled[..]),
@@ -106,10 +114,8 @@ pub(super) struct LostFacts;
 
 type Outcome<T> = Result<Result<T, LostFacts>, BuildError>;
 
-fn has_preprocessor(path: &str) -> bool {
-    Language::of_path(path)
-        .and_then(|language| language.family.front_end())
-        .is_some_and(|front| front.preprocessor.is_some())
+fn has_preprocessor(language: Option<&Language>) -> bool {
+    language.and_then(|language| language.family.front_end()).is_some_and(|front| front.preprocessor.is_some())
 }
 
 /// Whether it is a manifest that says where includes lead.
@@ -121,9 +127,9 @@ fn steers_includes(path: &str) -> bool {
 
 impl<'b> Pipeline<'b> {
     pub fn new(previous: &'b Snapshot, reader: Reader<'b>, control: &'b Control) -> Self {
-        let files = previous
-            .records()
-            .map(|(record, in_delta)| (record.path, Entry { before: Some(record), in_delta, ..Entry::default() }));
+        let files = previous.records().map(|(record, language, in_delta)| {
+            (record.path, Entry { before: Some(record), language, in_delta, ..Entry::default() })
+        });
         Self { previous, reader, control, files: files.collect() }
     }
 
@@ -150,7 +156,7 @@ impl<'b> Pipeline<'b> {
         let parsed = self
             .files
             .values()
-            .filter(|file| matches!(&file.fresh, Some((_, Stage::Extracted(it))) if it.was_parsed))
+            .filter(|file| matches!(&file.fresh, Some(Fresh { stage: Stage::Extracted(it), .. }) if it.was_parsed))
             .count();
         let (snapshot, rewritten) = self.assemble(segments, exports);
         Ok(Ok(Built { snapshot, rewritten, changed, renamed, parsed, linked }))
@@ -206,7 +212,12 @@ impl<'b> Pipeline<'b> {
     /// The files that have facts now.
     fn project(&self) -> Project<'_> {
         let files = self.files.iter().filter(|(_, file)| file.has_facts()).filter_map(|(&path, file)| {
-            Some(SourceFile::new(path, Family::of_path(path)?, file.record(path).facts, file.new_facts().cloned()))
+            Some(SourceFile::new(
+                path,
+                Family::of_file(path, file.language())?,
+                file.record(path).facts,
+                file.new_facts().cloned(),
+            ))
         });
         let tables = &self.previous.base_tables;
         let stored = tables.records().filter(Record::has_facts).map(|record| (record.path, record.facts));
@@ -223,17 +234,21 @@ impl<'b> Pipeline<'b> {
             .map(move |(&path, file)| (path, file.old_facts.as_ref().unwrap_or(none), file.new_facts().unwrap_or(none)))
     }
 
-    /// The files that have gained or lost their facts, and so their place in the project.
+    /// The files that have gained or lost their facts or changed their family, and so their place in the project.
     fn moved(&self) -> impl Iterator<Item = &'b str> {
-        self.files.iter().filter(|(_, file)| file.had_facts() != file.has_facts()).map(|(&path, _)| path)
+        let family = |language: Option<&Language>| language.map(|language| language.family);
+        let has_moved = move |file: &Entry<'_>| {
+            file.had_facts() != file.has_facts() || file.has_facts() && family(file.language) != family(file.language())
+        };
+        self.files.iter().filter(move |(_, file)| has_moved(file)).map(|(&path, _)| path)
     }
 
     /// Extracts the scanned files, and again those whose macros or includes have changed.
     fn preprocess(&mut self) -> Outcome<()> {
-        let has_changed =
-            |test: fn(&str) -> bool| self.files.iter().any(|(path, file)| file.is_changed() && test(path));
-        let is_steered = has_changed(steers_includes);
-        if !is_steered && !has_changed(has_preprocessor) {
+        let is_involved = |file: &Entry<'_>| has_preprocessor(file.language) || has_preprocessor(file.language());
+        let changed = || self.files.iter().filter(|(_, file)| file.is_changed());
+        let is_steered = changed().any(|(path, _)| steers_includes(path));
+        if !is_steered && !changed().any(|(_, file)| is_involved(file)) {
             return Ok(Ok(()));
         }
         let mostly_cpp = is_mostly_cpp(self.files.iter().filter(|(_, file)| !file.is_removed).map(|(&path, _)| path));
@@ -242,7 +257,7 @@ impl<'b> Pipeline<'b> {
         let is_first = self.files.values().all(|file| file.before.is_none());
         if !is_first {
             self.edits(&none)
-                .filter(|(path, ..)| has_preprocessor(path))
+                .filter(|(path, ..)| is_involved(&self.files[path]))
                 .for_each(|(path, before, after)| impact.add_edit(path, before, after));
             let mut headers: Vec<_> = self.moved().map(|path| Read::path(file_name(path))).collect();
             headers.extend(is_steered.then_some(Read::MANIFESTS));
@@ -255,7 +270,9 @@ impl<'b> Pipeline<'b> {
             );
         }
         let (rewired, mut paths) = (impact.includers(&self.previous.graph), Vec::new());
-        for (&path, file) in self.files.iter_mut().filter(|(path, file)| file.has_facts() && has_preprocessor(path)) {
+        for (&path, file) in
+            self.files.iter_mut().filter(|(_, file)| file.has_facts() && has_preprocessor(file.language()))
+        {
             file.is_rewired = rewired.contains(path);
             let is_reached = mostly_cpp != was_mostly_cpp
                 || file.is_rewired
@@ -298,7 +315,8 @@ impl<'b> Pipeline<'b> {
             let leads_to_moved = |path| {
                 let Some((may_lead_to, file)) = leads(path).zip(project.find(path)) else { return false };
                 self.moved().any(|moved| {
-                    Family::of_path(moved) == Family::of_path(path) && may_lead_to(project.facts(file), moved)
+                    Family::of_path(moved).is_none_or(|own| Some(own) == Family::of_path(path))
+                        && may_lead_to(project.facts(file), moved)
                 })
             };
             let has_moves = self.moved().next().is_some();
@@ -323,19 +341,23 @@ impl<'b> Pipeline<'b> {
         let project = self.project();
         let linked = self.each(Phase::Link, self.stale(&project), |path, arena| {
             let (entry, file) = (&self.files[path], project.find(path));
-            let language = Language::of_path(path)
-                .map(|named| file.map_or(named, |file| Language::of_code(project.facts(file).language)));
+            // Only the preprocessor tells a C header from a C++ one.
+            let language = match file.filter(|_| has_preprocessor(entry.language())) {
+                Some(file) => Some(Language::of_code(project.facts(file).language)),
+                None => entry.language(),
+            };
             let mut segment =
                 Segment::new(path, language.map_or("", |language| language.name), entry.record(path).content);
-            let linkable = file.zip(language.and_then(|language| language.family.front_end()));
-            let reads = linkable
-                .map(|(file, front_end)| link_file(&project, file, front_end.policy, arena, &mut segment).finish());
-            if let Some((_, Stage::Skipped(reason))) = &entry.fresh {
+            let reads = file.zip(language).and_then(|(file, language)| match language.family.front_end() {
+                Some(front_end) => Some(link_file(&project, file, front_end.policy, arena, &mut segment)),
+                None => Some(outline::link_file(&project, file, Outline::of(language)?, &mut segment)),
+            });
+            if let Some(Fresh { stage: Stage::Skipped(reason), .. }) = &entry.fresh {
                 segment.set_problem(Coverage::Skipped, reason);
             } else if let Some(problem) = file.and_then(|file| project.facts(file).problem()) {
                 segment.set_problem(Coverage::Partial, &problem);
             }
-            Ok((segment, reads.unwrap_or_default()))
+            Ok((segment, reads.map(Reads::finish).unwrap_or_default()))
         })?;
         let (graph, is_kept) = (&self.previous.graph, |path: &str| {
             self.files.get(path).is_some_and(|file| file.in_delta && !file.is_removed)
@@ -366,7 +388,7 @@ impl<'b> Pipeline<'b> {
         let new = self.files.iter().filter(|(_, file)| file.before.is_none() && !gone.is_empty());
         let new = new
             .filter_map(|(&path, file)| {
-                Some(Candidate { path, content: file.fresh.as_ref()?.0, facts: file.new_facts()? })
+                Some(Candidate { path, content: file.fresh.as_ref()?.content, facts: file.new_facts()? })
             })
             .collect();
         find_renames(gone, new)

@@ -9,7 +9,10 @@ use super::{ANALYSIS_VERSION, FactCache, FactsKey, Sources, content_hash, decode
 use crate::{
     extract::{Prepared, TooHard},
     facts::Facts,
-    languages::{Family, FrontEnd, Language, Surroundings, extension},
+    languages::{
+        Family, FrontEnd, Language, Preprocessor, Surroundings, extension,
+        outline::{self, Outline},
+    },
     project::{FileId, Lookups, Project, Spelled, file_name, load_facts},
 };
 
@@ -34,32 +37,21 @@ pub(super) struct Reader<'b> {
     pub cache: &'b dyn FactCache,
 }
 
+/// What has been made of a file anew.
+pub(super) struct Fresh {
+    pub content: ContentHash,
+    /// None for a manifest.
+    pub language: Option<&'static Language>,
+    pub stage: Stage,
+}
+
 impl Reader<'_> {
-    /// The hash of the file at `path`, and what can be made of it alone, unless that hash is `known`.
-    pub fn read(&self, path: &str, known: Option<ContentHash>) -> io::Result<Option<(ContentHash, Stage)>> {
-        self.with_text(path, |content, text| {
-            Ok(Some(match text {
-                _ if known == Some(content) => return Ok(None),
-                Err(reason) => (content, Stage::Skipped(reason)),
-                Ok((text, _)) if let Some((family, manifest)) = Family::of_manifest(path) => {
-                    let key = facts_key(content, format!("{family:?} {}", file_name(path)).as_str(), None);
-                    (content, self.cached(key, Vec::new(), || Ok((manifest.extract)(text)))?)
-                }
-                Ok((text, FrontEnd { preprocessor: Some(preprocessor), .. })) => {
-                    (content, Stage::Scanned((preprocessor.scan)(text)))
-                }
-                Ok((text, front_end)) => (
-                    content,
-                    self.extract(
-                        path,
-                        content,
-                        front_end,
-                        &(front_end.prepare)(text, extension(path).unwrap_or_default()),
-                        Vec::new(),
-                    )?,
-                ),
-            }))
-        })
+    /// What can be made of the file at `path` alone, unless its hash is `known`.
+    pub fn read(&self, path: &str, known: Option<ContentHash>) -> io::Result<Option<Fresh>> {
+        let (content, bytes) = self.bytes(path);
+        let scan =
+            |preprocessor: &Preprocessor, text: &str, _: &FrontEnd| Ok(Stage::Scanned((preprocessor.scan)(text)));
+        (known != Some(content)).then(|| self.analyse(path, content, bytes, scan)).transpose()
     }
 
     /// Extracts a file whose text depends on the other files of `project`.
@@ -70,61 +62,72 @@ impl Reader<'_> {
         path: &str,
         mostly_cpp: bool,
         arena: &Bump,
-    ) -> io::Result<(ContentHash, Stage)> {
-        self.with_text(path, |content, text| {
-            let (text, front_end) = match text {
-                Ok(readable) => readable,
-                Err(reason) => return Ok((content, Stage::Skipped(reason))),
-            };
+    ) -> io::Result<Fresh> {
+        let (content, bytes) = self.bytes(path);
+        self.analyse(path, content, bytes, |preprocessor, text, front_end| {
             let mut spelled = Spelled::for_text(text.len());
             let surroundings =
                 Surroundings { project: Lookups::new(project, file), arena, spelled: &mut spelled, mostly_cpp };
-            let prepared = front_end.preprocessor.as_ref().map_or_else(
-                || (front_end.prepare)(text, extension(path).unwrap_or_default()),
-                |it| (it.prepare)(text, surroundings),
-            );
-            Ok((content, self.extract(path, content, front_end, &prepared, spelled.finish())?))
+            let prepared = (preprocessor.prepare)(text, surroundings);
+            let key = facts_key(content, prepared.language.unwrap_or_default(), Some(&prepared));
+            self.cached(key, spelled.finish(), || (front_end.extract)(&prepared))
         })
     }
 
-    /// Gives `work` the hash of a file, and its text with its front end or else the reason to skip it.
-    fn with_text<T>(
-        &self,
-        path: &str,
-        work: impl FnOnce(ContentHash, Result<(&str, &'static FrontEnd), String>) -> T,
-    ) -> T {
-        let bytes = match self.sources.read(path) {
-            Ok(bytes) => bytes,
-            Err(error) => return work(content_hash(format!("\0{error}").as_bytes()), Err(error.to_string())),
-        };
-        let (text, language) = (decode_text(&bytes), Language::of_path(path));
-        let outcome = match Family::of_path(path)
-            .filter(|_| language.is_none_or(|language| language.is_compiled))
-            .and_then(Family::front_end)
-        {
-            None => Err(format!(
-                "this build of cgraph has no {} grammar",
-                language.map_or("fitting", |language| language.name)
-            )),
-            Some(_) if memchr::memchr(0, &text.as_bytes()[..text.len().min(BINARY_SNIFF_BYTES)]).is_some() => {
-                Err("it is binary".into())
-            }
-            Some(front_end) => Ok((&*text, front_end)),
-        };
-        work(content_hash(&bytes), outcome)
+    fn bytes(&self, path: &str) -> (ContentHash, io::Result<Vec<u8>>) {
+        let bytes = self.sources.read(path);
+        (
+            bytes.as_ref().map_or_else(|error| content_hash(format!("\0{error}").as_bytes()), |it| content_hash(it)),
+            bytes,
+        )
     }
 
-    fn extract(
+    /// Tells a file's language, and extracts it, skips it, or hands it to `preprocess`.
+    fn analyse(
         &self,
         path: &str,
         content: ContentHash,
-        front_end: &FrontEnd,
-        prepared: &Prepared<'_>,
-        spelled: Vec<u8>,
-    ) -> io::Result<Stage> {
-        let language = prepared.language.or(Language::of_path(path).map(|language| language.name)).unwrap_or_default();
-        let key = facts_key(content, language, front_end.preprocessor.as_ref().map(|_| prepared));
-        self.cached(key, spelled, || (front_end.extract)(prepared))
+        bytes: io::Result<Vec<u8>>,
+        preprocess: impl FnOnce(&Preprocessor, &str, &FrontEnd) -> io::Result<Stage>,
+    ) -> io::Result<Fresh> {
+        let text = match &bytes {
+            Ok(bytes) => decode_text(bytes),
+            Err(error) => {
+                return Ok(Fresh {
+                    content,
+                    language: Language::of_path(path),
+                    stage: Stage::Skipped(error.to_string()),
+                });
+            }
+        };
+        let language = Language::of_file(path, &text);
+        let stage = match language {
+            Some(Language { name, is_compiled: false, .. }) => {
+                Stage::Skipped(format!("this build of cgraph has no {name} grammar"))
+            }
+            _ if memchr::memchr(0, &text.as_bytes()[..text.len().min(BINARY_SNIFF_BYTES)]).is_some() => {
+                Stage::Skipped("it is binary".into())
+            }
+            None if let Some((family, manifest)) = Family::of_manifest(path) => {
+                let key = facts_key(content, &format!("{family:?} {}", file_name(path)), None);
+                self.cached(key, Vec::new(), || Ok((manifest.extract)(&text)))?
+            }
+            Some(language) if let Some(outline) = Outline::of(language) => match text.len() > outline::MAX_BYTES {
+                true => Stage::Skipped(format!("larger than {} MiB", outline::MAX_BYTES >> 20)),
+                false => self.cached(facts_key(content, language.name, None), Vec::new(), || outline.extract(&text))?,
+            },
+            Some(language) if let Some(front_end) = language.family.front_end() => match &front_end.preprocessor {
+                Some(preprocessor) => preprocess(preprocessor, &text, front_end)?,
+                None => {
+                    let extension = extension(path).or(language.extensions.first().copied());
+                    let prepared = (front_end.prepare)(&text, extension.unwrap_or_default());
+                    let dialect = format!("{} {}", language.name, prepared.language.unwrap_or_default());
+                    self.cached(facts_key(content, &dialect, None), Vec::new(), || (front_end.extract)(&prepared))?
+                }
+            },
+            _ => Stage::Skipped("its language is not known".into()),
+        };
+        Ok(Fresh { content, language, stage })
     }
 
     fn cached(

@@ -51,8 +51,10 @@ impl Snapshot {
         if items.is_empty() {
             return Some(Vec::new());
         }
-        let records = self.records().map(|(record, _)| record).filter(Record::has_facts);
-        let files = records.filter_map(|it| Some(SourceFile::new(it.path, Family::of_path(it.path)?, it.facts, None)));
+        let records = self.records().filter(|(record, ..)| record.has_facts());
+        let files = records.filter_map(|(it, language, _)| {
+            Some(SourceFile::new(it.path, Family::of_file(it.path, language)?, it.facts, None))
+        });
         let stored = self.base_tables.records().filter(Record::has_facts).map(|record| (record.path, record.facts));
         let project = Project::new(files.collect(), cache, &self.base_tables.exports, stored);
         let read_one = |item| {

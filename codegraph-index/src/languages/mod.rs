@@ -11,6 +11,7 @@ mod go;
 mod java;
 #[cfg(feature = "lang-kotlin")]
 mod kotlin;
+mod naming;
 #[cfg(feature = "lang-python")]
 mod python;
 #[cfg(feature = "lang-ruby")]
@@ -24,6 +25,7 @@ use std::sync::OnceLock;
 
 use bumpalo::Bump;
 pub(crate) use conventions::is_test_path;
+pub(crate) use naming::{SHEBANG_BYTES, may_be_script};
 
 use crate::{
     extract::{Prepared, TooHard},
@@ -46,6 +48,8 @@ pub(crate) enum Family {
     Rust,
     /// JavaScript and TypeScript.
     Script,
+    /// The whole outline tier. It has no front end or prelude, and so comes last.
+    Outline,
 }
 
 const FAMILIES: [Family; 9] = [
@@ -75,8 +79,12 @@ pub struct Language {
     pub file_names: &'static [&'static str],
     /// The programs, without their versions, that a `#!` line may name.
     pub interpreters: &'static [&'static str],
+    /// Extensions of other languages, each with a test of whether a file is in this one instead.
+    claims: &'static [(&'static str, Claim)],
     pub(crate) family: Family,
 }
+
+type Claim = fn(&str) -> bool;
 
 /// A row of the table: a language's name, feature and family, and then the lists by which its files are known.
 macro_rules! language {
@@ -92,6 +100,8 @@ macro_rules! language {
     };
 }
 
+pub(crate) mod outline;
+
 /// A file that says how a family's modules map to files. It has facts, but no nodes.
 pub(crate) struct Manifest {
     /// Tells it by its file name.
@@ -105,7 +115,6 @@ pub(crate) struct Manifest {
 /// The file in which a build system lists each C or C++ source file with its flags.
 pub(crate) const COMPILATION_DATABASE: &str = "compile_commands.json";
 
-#[allow(clippy::needless_update, reason = "a row need not give every list")]
 const LANGUAGES: &[Language] = &[
     language!("c", "lang-c", C, extensions: ["c", "h"]),
     language!("cpp", "lang-cpp", C,
@@ -121,6 +130,8 @@ const LANGUAGES: &[Language] = &[
     language!("javascript", "lang-typescript", Script, extensions: ["js", "jsx", "mjs", "cjs"], interpreters: ["node"]),
     language!("typescript", "lang-typescript", Script,
         extensions: ["ts", "tsx", "mts", "cts"], interpreters: ["bun", "deno", "ts-node", "tsx"]),
+    language!("svelte", "lang-typescript", Script, extensions: ["svelte"]),
+    language!("vue", "lang-typescript", Script, extensions: ["vue"]),
 ];
 
 /// All the code of one family.
@@ -153,11 +164,14 @@ pub(crate) struct Surroundings<'a, 's> {
 }
 
 impl Family {
-    /// The family of a source file or manifest.
+    /// The family of a source file or manifest, as far as its name tells.
     pub fn of_path(path: &str) -> Option<Self> {
-        Language::of_path(path)
-            .map(|language| language.family)
-            .or_else(|| Self::of_manifest(path).map(|(family, _)| family))
+        Self::of_file(path, Language::of_path(path))
+    }
+
+    /// The family of a file that is in `language`, or else is a manifest.
+    pub fn of_file(path: &str, language: Option<&Language>) -> Option<Self> {
+        language.map(|language| language.family).or_else(|| Self::of_manifest(path).map(|(family, _)| family))
     }
 
     pub fn of_manifest(path: &str) -> Option<(Self, &'static Manifest)> {
@@ -190,7 +204,6 @@ impl Family {
             Self::Rust => Some(&rust::FRONT_END),
             #[cfg(feature = "lang-typescript")]
             Self::Script => Some(&script::FRONT_END),
-            #[allow(unreachable_patterns, reason = "reached when a language is compiled out")]
             _ => None,
         }
     }
@@ -204,30 +217,50 @@ impl Language {
         extensions: &[],
         file_names: &[],
         interpreters: &[],
+        claims: &[],
         family: Family::C,
     };
 
-    /// The language that a file's name points to.
-    pub(crate) fn of_path(path: &str) -> Option<&'static Self> {
-        let extension = extension(path)?;
-        LANGUAGES.iter().find(|language| language.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension)))
+    /// Every language, compiled in or not: the resolved tier, then the outline tier.
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        LANGUAGES.iter().chain(outline::OUTLINES.iter().map(|outline| &outline.language))
+    }
+
+    /// The language with this [`Self::name`].
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::all().find(|language| language.name == name)
+    }
+
+    /// Whether its calls are found by scope and name alone, and so are all inferred.
+    pub fn is_outline(&self) -> bool {
+        self.family == Family::Outline
+    }
+
+    /// Whether its calls, and whether its imports, become edges.
+    pub fn has_calls_and_imports(&self) -> (bool, bool) {
+        outline::Outline::of(self).map_or((true, true), outline::Outline::has_calls_and_imports)
+    }
+
+    /// The extensions that it shares with another language. A file's text tells which it is in.
+    pub fn shared_extensions(&self) -> impl Iterator<Item = &'static str> {
+        self.claims.iter().map(|claim| claim.0)
     }
 
     /// The language with this [`Facts::language`].
     pub(crate) fn of_code(code: u8) -> &'static Self {
-        LANGUAGES.get(usize::from(code)).unwrap_or(&LANGUAGES[0])
+        Self::all().nth(code.into()).unwrap_or(&LANGUAGES[0])
     }
 
     pub(crate) fn code_of(name: &str) -> u8 {
-        LANGUAGES.iter().position(|language| language.name == name).unwrap_or_default() as u8
+        Self::all().position(|language| language.name == name).unwrap_or_default() as u8
     }
 }
 
 pub(crate) fn extension(path: &str) -> Option<&str> {
-    path.rsplit_once('.').map(|(_, extension)| extension)
+    file_name(path).rsplit_once('.').map(|(_, extension)| extension)
 }
 
-/// Whether the file at `path` can affect a graph. Discovery lists exactly these.
+/// Whether the file at `path` can affect a graph. Discovery lists these, and scripts.
 pub fn is_input(path: &str) -> bool {
     Family::of_path(path).is_some()
 }

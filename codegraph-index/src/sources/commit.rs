@@ -14,7 +14,7 @@ use crate::{
     build::Sources,
     disk,
     git::{self, Blobs, Repository, TreeEntry},
-    languages,
+    languages::{self, Language},
     stamp::Stamp,
 };
 
@@ -54,11 +54,16 @@ impl CommitTree {
         };
         // The folders on the way to the current file, each with its rules unless it is excluded.
         let mut way = vec![("", Some(rules_in("", &Rules::given(patterns))))];
-        for file in files.iter().filter(|file| languages::is_input(&file.path)) {
+        for file in files.iter().filter(|file| languages::is_input(&file.path) || languages::may_be_script(&file.path))
+        {
             way.retain(|(folder, _)| file.path.starts_with(folder));
             while let Some((folder, Some(rules))) = way.last() {
                 let Some(slash) = file.path[folder.len()..].find('/') else {
-                    if !rules.own_verdict(&file.path, false).is_ignore() {
+                    let is_script =
+                        || tree.blob(&file.path, &file.object).is_ok_and(|it| Language::of_script(&it).is_some());
+                    if !rules.own_verdict(&file.path, false).is_ignore()
+                        && (languages::is_input(&file.path) || is_script())
+                    {
                         let stamp = Stamp::of_bytes(file.object.as_bytes());
                         entries.push(Entry { object: &file.object, ..Entry::new(&*file.path, Kind::File, stamp) });
                     }

@@ -23,6 +23,8 @@ pub(super) enum Kind {
     BuildFolder,
     /// Stands for the files that decide what a folder contributes.
     Rules,
+    /// A file that would be an input if it started with a `#!` line. It is opened again only once it has changed.
+    Plain,
     /// Rules of which some lie outside the listed folders, such as git's index.
     OuterRules,
 }
@@ -181,7 +183,7 @@ impl Listing {
     }
 
     fn entry(&self, row: Row) -> Entry<'_> {
-        let kinds = [Kind::File, Kind::Folder, Kind::IgnoredFolder, Kind::BuildFolder, Kind::Rules];
+        let kinds = [Kind::File, Kind::Folder, Kind::IgnoredFolder, Kind::BuildFolder, Kind::Rules, Kind::Plain];
         let path = path_of(row);
         Entry {
             object: self.text.text(path.end..path.end + usize::from(row.object_length)),

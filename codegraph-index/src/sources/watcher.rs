@@ -101,7 +101,10 @@ impl Watcher {
                 self.covered = None;
             } else if let (Some(folder), Some(name)) = (folder, event.file_name()) {
                 let name = name.to_string_lossy();
-                if rules::is_rule(&name) || languages::is_input(&[folder.as_str(), &name].concat()) {
+                if rules::is_rule(&name)
+                    || languages::may_be_script(&name)
+                    || languages::is_input(&[folder.as_str(), &name].concat())
+                {
                     self.stale.insert(folder.clone());
                 }
             }

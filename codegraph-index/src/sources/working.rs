@@ -13,7 +13,14 @@ use super::{
     listing::{Entry, Kind, Listing},
     rules::{self, Patterns, Rules, Verdict},
 };
-use crate::{Control, Error, build::Sources, disk, git::Repository, languages, stamp::Stamp};
+use crate::{
+    Control, Error,
+    build::Sources,
+    disk,
+    git::Repository,
+    languages::{self, Language},
+    stamp::Stamp,
+};
 
 /// Deeper folders are reported as unreadable.
 const MAX_DEPTH: usize = 128;
@@ -131,7 +138,8 @@ impl Walk<'_> {
         let (mut entries, mut folders) = (Vec::from_iter([own].into_iter().chain(own_rules)), Vec::new());
         for (name, is_folder, child) in children {
             let path = [folder, &name, if is_folder { "/" } else { "" }].concat();
-            if name == ".git" || name == ".codegraph" || !is_folder && !languages::is_input(&path) {
+            let is_unnamed = !is_folder && !languages::is_input(&path);
+            if name == ".git" || name == ".codegraph" || is_unnamed && !languages::may_be_script(&path) {
                 continue;
             }
             if kind == Kind::BuildFolder && (is_folder || name != languages::COMPILATION_DATABASE) {
@@ -155,7 +163,12 @@ impl Walk<'_> {
                 let is_lossy = name.contains(char::REPLACEMENT_CHARACTER);
                 let metadata = if is_lossy { place.join(name).symlink_metadata() } else { child.metadata() };
                 let size = metadata.as_ref().map_or(0, |metadata| metadata.len().try_into().unwrap_or(u32::MAX));
-                entries.push(Entry { size, ..Entry::new(path, kind, Stamp::of_file(&metadata, now)) });
+                let mut entry = Entry { size, ..Entry::new(path, kind, Stamp::of_file(&metadata, now)) };
+                if is_unnamed && !old.is_some_and(|old| old.vouches_for(&entry)) {
+                    let start = disk::read_start(&child.path(), languages::SHEBANG_BYTES).unwrap_or_default();
+                    entry.kind = if Language::of_script(&start).is_some() { Kind::File } else { Kind::Plain };
+                }
+                entries.push(entry);
             }
         }
         entries.par_extend(folders.par_iter().flat_map_iter(|(path, kind)| self.folder(path, *kind, &rules, old)));

@@ -13,6 +13,7 @@ mod history;
 mod impact;
 mod index;
 mod info;
+mod languages;
 mod links;
 mod list;
 mod neighbors;
@@ -41,6 +42,7 @@ pub use history::{
 pub use impact::{Impact, ImpactSummary, Impacted};
 pub use index::{Collected, IndexRepo, Indexed, Renamed};
 pub use info::{FileProblem, GraphInfo, Info};
+pub use languages::{LanguageList, ListedLanguage};
 pub(crate) use links::with_members;
 pub use links::{Link, Site, Subject};
 pub use list::{GraphList, ListedGraph};

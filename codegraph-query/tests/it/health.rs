@@ -149,3 +149,12 @@ interface Settings {}
     assert_eq!(dead(&fixture, false), "unused Store.forgotten");
     assert!(fixture.ask(DeadCode::default()).to_string().contains("unused((item: Array) => void)"));
 }
+
+#[test]
+fn code_whose_uses_are_not_all_seen_is_never_called_dead() {
+    let fixture =
+        Fixture::new("\n=== A.vue\n<script>\nfunction shown() {}\n</script>\n=== a.lua\nlocal function idle() end\n");
+    let answer = fixture.ask(DeadCode { include_public: true, ..DeadCode::default() });
+    assert_eq!(answer.total, 0);
+    assert!(answer.notices.contains(&"Not checked, since not all of their uses are seen: lua, vue".into()));
+}

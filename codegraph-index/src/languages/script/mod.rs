@@ -1,6 +1,7 @@
 //! TypeScript and JavaScript, through one extractor: the TypeScript grammars extend the JavaScript one.
 
 mod classes;
+mod components;
 mod declarations;
 mod expressions;
 mod functions;
@@ -27,6 +28,7 @@ pub(super) static FRONT_END: FrontEnd = FrontEnd {
     prepare: |text, extension| {
         let mut prepared = Prepared::verbatim(text);
         prepared.language = Some(match extension.to_ascii_lowercase().as_str() {
+            "svelte" | "vue" => return components::prepare(text),
             "tsx" => "tsx",
             "" | "ts" | "mts" | "cts" => "typescript",
             _ => "javascript",

@@ -91,3 +91,10 @@ fn a_manifest_that_cannot_be_read_is_reported() {
     }
     assert_eq!(problem(&graph, "tsconfig.json"), (Coverage::Whole, ""));
 }
+
+#[cfg(not(feature = "lang-php"))]
+#[test]
+fn a_language_that_is_compiled_out_is_reported() {
+    let graph = Tree::parse("=== a.php\n<?php\n").graph();
+    assert_eq!(problem(&graph, "a.php"), (Coverage::Skipped, "this build of cgraph has no php grammar"));
+}

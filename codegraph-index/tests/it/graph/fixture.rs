@@ -145,6 +145,9 @@ fn short_name(graph: &Graph, node: Node<'_>) -> String {
     unique.map_or_else(|| format!("{node:?}"), |(_, name)| name)
 }
 
+/// What starts a comment in one language or another.
+const COMMENTS: [&str; 9] = ["//", "#", " --", " ;", " %", " !", " '", " \"", " (*"];
+
 /// Checks every call of a project against the comments on its lines, so that a false edge fails too.
 ///
 /// `=> A.f; ~B.g; ?h` says that the line calls `A.f` exactly and `B.g` by inference, and has an unresolved call of `h`.
@@ -156,11 +159,11 @@ pub fn check_calls(project: &str) {
         assert_eq!(file.coverage(), Coverage::Whole, "{}: {}", file.path(), file.problem());
         actual.extend(file.unresolved_calls().map(|call| format!("{}:{} ?{}\n", file.path(), call.line, call.name)));
         for (line, text) in (1..).zip(tree.text(file.path()).lines()) {
-            let targets = text
-                .split_once("// => ")
-                .or(text.split_once("# => "))
+            let targets = COMMENTS
+                .iter()
+                .find_map(|mark| text.split_once(&format!("{mark} => ")))
                 .into_iter()
-                .flat_map(|(_, targets)| targets.split("; "));
+                .flat_map(|(_, targets)| targets.split("  *)").next().unwrap().split("; "));
             expected.extend(targets.map(|target| format!("{}:{line} {target}\n", file.path())));
         }
     }

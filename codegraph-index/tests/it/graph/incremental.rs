@@ -68,24 +68,22 @@ pub fn with_users(project: &str) -> Tree {
     tree
 }
 
+pub fn check_random_edits(name: &str, original: &Tree, seed: u64) {
+    let steps = std::env::var("CGRAPH_TEST_STEPS").map_or(120, |steps| steps.parse().unwrap());
+    let (mut tree, mut rng) = (original.clone(), Rng::with_seed(seed));
+    let (mut indexer, mut rebuilder) = (Indexer::default(), Indexer::default());
+    for step in 0..steps {
+        let updated = dump(&indexer.update(&tree).snapshot.graph);
+        // Its cache spares the rebuild from parsing again, which is most of this test's time.
+        rebuilder = Indexer::with_cache(rebuilder.cache);
+        assert_same_lines(&updated, &dump(&rebuilder.update(&tree).snapshot.graph), &format!("{name}, step {step}"));
+        (0..rng.u8(1..3)).for_each(|_| edit(&mut tree, original, &mut rng));
+    }
+}
+
 #[test]
 fn random_edits_give_the_graph_of_a_rebuild() {
-    let steps = std::env::var("CGRAPH_TEST_STEPS").map_or(120, |steps| steps.parse().unwrap());
-    for (seed, (name, project)) in (0..).zip(PROJECTS) {
-        let (original, mut rng) = (with_users(project), Rng::with_seed(seed));
-        let (mut tree, mut indexer, mut rebuilder) = (original.clone(), Indexer::default(), Indexer::default());
-        for step in 0..steps {
-            let updated = dump(&indexer.update(&tree).snapshot.graph);
-            // Its cache spares the rebuild from parsing again, which is most of this test's time.
-            rebuilder = Indexer::with_cache(rebuilder.cache);
-            assert_same_lines(
-                &updated,
-                &dump(&rebuilder.update(&tree).snapshot.graph),
-                &format!("{name}, step {step}"),
-            );
-            (0..rng.u8(1..3)).for_each(|_| edit(&mut tree, &original, &mut rng));
-        }
-    }
+    (0..).zip(PROJECTS).for_each(|(seed, (name, project))| check_random_edits(name, &with_users(project), seed));
 }
 
 #[cfg(feature = "lang-python")]

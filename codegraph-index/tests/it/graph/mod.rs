@@ -4,4 +4,5 @@ mod bad_input;
 pub mod fixture;
 pub mod incremental;
 pub mod languages;
+mod outlines;
 mod schema;

@@ -3,7 +3,7 @@
 use codegraph_core::Coverage;
 use codegraph_index::{Control, IndexOptions, build::MAX_FILE_BYTES};
 
-use crate::scratch::{Scratch, files, settle};
+use crate::scratch::{Scratch, current, files, settle};
 
 #[test]
 fn folders_are_judged_by_what_they_are_and_not_by_name() {
@@ -147,4 +147,24 @@ fn names_that_are_not_text_are_reported() {
     assert_eq!(files(&view), ["caf\u{fffd}.py", "sp ace/é.py"]);
     assert_eq!(view.graph().file("caf\u{fffd}.py").unwrap().problem(), "its name is not UTF-8");
     assert_eq!(Vec::from_iter(view.unreadable_folders()), ["d\u{fffd}/"]);
+}
+
+#[test]
+fn a_file_with_no_extension_counts_while_it_has_a_shebang() {
+    let project = Scratch::with(&["a.py"]);
+    project.write("LICENSE", "Free to use.\n");
+    project.write("bin/run", "#!/usr/bin/env python3\ndef main(): ...\n");
+    project.write("bin/later", "def main(): ...\n");
+    let project = project.in_git();
+    project.git("branch first");
+    settle();
+    let server = project.open();
+    server.watch();
+    assert_eq!(files(&current(&server)), ["a.py", "bin/run"]);
+    project.write("bin/later", "#!/usr/bin/python\ndef main(): ...\n");
+    project.write("bin/run", "Retired.\n");
+    assert_eq!(files(&current(&server)), ["a.py", "bin/later"]);
+    project.write("bin/later", "Retired.\n");
+    assert_eq!(project.files(), ["a.py"]);
+    assert_eq!(files(&project.view_of("first")), ["a.py", "bin/run"]);
 }

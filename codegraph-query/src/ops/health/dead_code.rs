@@ -1,7 +1,8 @@
 //! Functions and classes that nothing uses. A finding invites a deletion, so any doubt leaves it out.
 
-use std::fmt;
+use std::{collections::BTreeSet, fmt};
 
+use codegraph_index::languages::Language;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -13,7 +14,7 @@ use crate::{
     conventions::{family, has_keyword, is_called_implicitly, is_entry_point, is_runtime_hook},
     graph::{
         Direction::{Incoming, Outgoing},
-        Node,
+        File, Node,
     },
     ops::{
         links::{encloses, with_members},
@@ -70,7 +71,11 @@ impl Query for DeadCode {
                 && unresolved::maybe_to(scope, &[node]).is_empty()
         };
         let files = Vec::from_iter(scope.graph().files());
-        let suspects: Vec<_> = files.par_iter().flat_map_iter(|file| file.nodes().filter(is_suspect)).collect();
+        let suspects: Vec<_> = files
+            .par_iter()
+            .filter(|&&file| has_known_users(file))
+            .flat_map_iter(|file| file.nodes().filter(is_suspect))
+            .collect();
         let mut dead = mentions::unmentioned(scope, &files, &suspects);
         scope.control().check()?;
         let doubted = suspects.len() - dead.len();
@@ -81,6 +86,14 @@ impl Query for DeadCode {
         let mut notices = vec![format!(
             "Left out: {public}entry points, tests, overrides, decorated and special methods, and unresolved names"
         )];
+        let unchecked =
+            BTreeSet::from_iter(files.iter().filter(|&&file| !has_known_users(file)).map(|file| file.language()));
+        if !unchecked.is_empty() {
+            notices.push(format!(
+                "Not checked, since not all of their uses are seen: {}",
+                Vec::from_iter(unchecked).join(", ")
+            ));
+        }
         if doubted > 0 {
             notices
                 .push(format!("In doubt: {} with no known user that the source may name", counted(doubted, "symbol")));
@@ -91,6 +104,11 @@ impl Query for DeadCode {
             end_line: node.end_line(),
         }))
     }
+}
+
+/// An outline lacks too many edges for a missing one to mean anything, and a component's markup is not read.
+fn has_known_users(file: File<'_>) -> bool {
+    !matches!(file.language(), "svelte" | "vue") && !Language::named(file.language()).is_some_and(Language::is_outline)
 }
 
 /// Whether other programs may use it. They can reach a hidden class's public method through a subclass or an interface.

@@ -1,0 +1,2 @@
+(func_def name: (_) @name (block) @body) @function
+(func_call name: (_) @name) @call

@@ -1,0 +1,3 @@
+(funcdef . (identifier) @name) @function
+(funcdefargs (identifier) @parameter)
+(funcname) @name @call
