@@ -28,6 +28,9 @@ pub fn notice(unknown: &Unknown, vocabulary: &Vocabulary, scope: &Scope, is_empt
     let (what, name, known) = match unknown {
         Unknown::Label(name) => ("node has the label", name, &vocabulary.labels),
         Unknown::Relation(name) => ("edge has the relation", name, &vocabulary.relations),
+        Unknown::NodeKey(name) | Unknown::EdgeKey(name) if name == "id" => {
+            return Some("`id` is not a property; write id(x)".into());
+        }
         Unknown::NodeKey(name) => ("node has the property", name, &vocabulary.node_keys),
         Unknown::EdgeKey(name) => ("edge has the property", name, &vocabulary.edge_keys),
         Unknown::Text(..) if !is_empty => return None,

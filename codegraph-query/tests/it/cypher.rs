@@ -191,7 +191,9 @@ g       ""                 ["g", null, 1.0]"#,
 
 #[test]
 fn a_name_that_the_graph_lacks_gets_near_ones() {
-    Fixture::new(STORE).check(
+    let store = Fixture::new(STORE);
+    assert_eq!(store.ask(Cypher::new("MATCH (n {id: 1}) RETURN n")).notices, ["`id` is not a property; write id(x)"]);
+    store.check(
         Cypher::new("MATCH (f:method)-[r:CALL]->({name: 'flus'}) RETURN f.nam, r.line"),
         "
 0 rows  [_default]

@@ -16,7 +16,7 @@ use crate::cypher::{
 const MAX_REGEX_BYTES: usize = 1024;
 const MAX_COMPILED_BYTES: usize = 1 << 20;
 const MAX_MATCHED_BYTES: usize = 1 << 16;
-const STEPS_A_COMPILE: usize = 10_000;
+const STEPS_A_COMPILE: usize = 50_000;
 const REGEXES_KEPT: usize = 32;
 
 impl Operator {
