@@ -63,8 +63,8 @@ pub enum Command {
     #[command(after_help = examples!("info --branch v2.0"))]
     Info,
     /// List the stored graphs of every project, or of --repo
-    #[command(after_help = examples!("list --json"))]
-    List,
+    #[command(after_help = examples!("list --json", "list --remote"))]
+    List(Shared),
     /// List the languages, what each gets, and how its files are known
     #[command(after_help = examples!("languages --json"))]
     Languages,
@@ -161,6 +161,17 @@ pub enum Command {
         param: Vec<(String, serde_json::Value)>,
         #[command(flatten)]
         page: Page,
+        #[command(flatten)]
+        shared: Shared,
+    },
+    /// Have the model in MODEL_NAME answer a question, from a query that it writes
+    #[command(after_help = examples!("ask 'Which classes extend Store?'"))]
+    Ask {
+        /// The question
+        #[arg(required = true)]
+        question: Vec<String>,
+        #[command(flatten)]
+        shared: Shared,
     },
     /// Report what the working tree's changes break and affect, and which tests to run
     #[command(after_help = examples!("review", "review --base v2.0 --fail-on broken --format markdown"))]
@@ -253,6 +264,21 @@ pub enum Command {
         /// Most steps from the symbol, up to 10
         #[arg(long, value_name = "N", default_value_t = 1, requires = "symbol")]
         depth: usize,
+    },
+    /// Publish the graph of a branch's last commit to FalkorDB
+    #[command(after_help = examples!("push rediss://graphs.example.com:6379", "push --branch v2.0"))]
+    Push {
+        /// The server; rediss:// is TLS [default: FALKORDB_HOST]
+        url: Option<String>,
+    },
+    /// Give the branch _default to the code graphs on FalkorDB that have none
+    #[command(after_help = examples!("migrate --dry-run"))]
+    Migrate {
+        /// The server [default: FALKORDB_HOST]
+        url: Option<String>,
+        /// Only say what would be renamed
+        #[arg(long)]
+        dry_run: bool,
     },
     /// Drop the graphs of deleted and unused branches, and that of --branch
     #[command(after_help = examples!("gc --ttl 7"))]
@@ -358,6 +384,13 @@ pub struct Entity {
     pub entity: String,
     #[command(flatten)]
     pub page: Page,
+}
+
+#[derive(Args)]
+pub struct Shared {
+    /// Read from FalkorDB, at this URL or at FALKORDB_HOST
+    #[arg(long, value_name = "URL", require_equals = true)]
+    pub remote: Option<Option<String>>,
 }
 
 #[derive(Args)]

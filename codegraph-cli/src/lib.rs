@@ -6,6 +6,7 @@ mod args;
 mod progress;
 mod serve;
 mod setup;
+mod urls;
 
 use std::{
     cell::Cell,
@@ -16,12 +17,16 @@ use std::{
     time::Duration,
 };
 
-use args::{About, Cli, Command, Entity, Gate, Layout, Page};
-use clap::{CommandFactory, Parser};
+use args::{About, Cli, Command, Entity, Gate, Layout, Page, Shared};
+use clap::CommandFactory;
 use codegraph_query::{
     BlastRadius, Callees, Callers, CoChanges, Conflicts, Cycles, DeadCode, Deps, Diff, Error, Explore, FindSymbol,
     GcOptions, GraphList, Harmless, Hotspots, Impact, IndexRepo, Info, LanguageList, Neighbors, Paths, Profile,
-    Project, Projects, Query, Relations, Review, Search, WhoOwns, cypher::Cypher, write_json,
+    Project, Projects, Query, Relations, Review, Search, WhoOwns,
+    ask::Client,
+    cypher::Cypher,
+    remote::{Remote, RemoteGraph},
+    write_json,
 };
 use progress::Bar;
 use serde::Serialize;
@@ -33,7 +38,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// Runs a command line. The code is 0 for an answer, 1 when no symbol or several match or `--fail-on` is met, and 2
 /// for anything else.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let Cli { command, repo, branch, json, db } = Cli::parse_from(arguments);
+    let Cli { command, repo, branch, json, db } = urls::parse(arguments);
     let tools = if db.is_some() { Profile::Cartograph } else { Profile::Default };
     let context = Context { repo, branch, json, tools, has_failed: Cell::default(), bar: Bar::default() };
     let outcome = match context.execute(command) {
@@ -77,8 +82,11 @@ impl Context {
                 self.print(&request.run(&self.projects(), &self.bar.control())?)
             }
             Command::Info => self.answer(Info),
-            Command::List if self.repo.is_some() => self.print(&GraphList::of(&[self.project()?])),
-            Command::List => self.print(&GraphList::all()),
+            Command::List(Shared { remote: Some(url) }) => {
+                self.print(&Remote::from_env(url.as_deref())?.graphs(self.repo.as_deref())?)
+            }
+            Command::List(_) if self.repo.is_some() => self.print(&GraphList::of(&[self.project()?])),
+            Command::List(_) => self.print(&GraphList::all()),
             Command::Languages => self.print(&LanguageList::all()),
             Command::Explore { symbols, budget } => self.answer(Explore { budget, ..Explore::of(symbols) }),
             Command::Search { query, prefix, page: Page { limit, offset } } => {
@@ -104,9 +112,23 @@ impl Context {
                 let include_tests = include_tests.then_some(true);
                 self.answer(Paths { max_paths, offset, include_tests, ..Paths::between(source, dest) })
             }
-            Command::Query { cypher, param, page: Page { limit, offset } } => {
-                self.answer(Cypher { params: Some(param.into_iter().collect()), limit, offset, ..Cypher::new(cypher) })
+            Command::Query { cypher, param, page: Page { limit, offset }, shared } => {
+                let query = Cypher { params: Some(param.into_iter().collect()), limit, offset, ..Cypher::new(cypher) };
+                match shared.remote {
+                    Some(url) => self.print(&self.remote_graph(url)?.query(&query)?),
+                    None => self.answer(query),
+                }
             }
+            Command::Ask { question, shared } => {
+                let (question, model) = (question.join(" "), Client::from_env()?);
+                self.print(&match shared.remote {
+                    Some(url) => self.remote_graph(url)?.ask(&question, &model),
+                    None => self.project()?.scope()?.ask(&question, &model),
+                }?)
+            }
+            Command::Push { url } => self.print(&Remote::from_env(url.as_deref())?.push(&self.project()?)?),
+            Command::Migrate { url, dry_run: true } => self.print(&Remote::from_env(url.as_deref())?.plan_migration()?),
+            Command::Migrate { url, dry_run: false } => self.print(&Remote::from_env(url.as_deref())?.migrate()?),
             Command::Review { base, fail_on, format, page: Page { limit, offset } } => {
                 let review = self.project()?.query(&Review { base, limit, offset })?;
                 self.has_failed.set(fail_on == Some(Gate::Broken) && review.is_broken);
@@ -183,6 +205,10 @@ impl Context {
 
     fn project(&self) -> Result<Project, Error> {
         Ok(self.projects().get(None, None)?.with_control(&self.bar.control()))
+    }
+
+    fn remote_graph(&self, url: Option<String>) -> Result<RemoteGraph, Error> {
+        Remote::from_env(url.as_deref())?.find(self.repo.as_deref(), self.branch.as_deref())
     }
 
     fn answer(&self, query: impl Query) -> Result<(), Error> {

@@ -19,6 +19,12 @@ pub enum Error {
     /// The project could not be opened, indexed or read, or the work was cancelled.
     #[error(transparent)]
     Index(#[from] IndexError),
+    /// The model of `ask` is out of reach, or wrote no query that could run.
+    #[error("{0}")]
+    Model(String),
+    /// A FalkorDB server is out of reach, refused a command, or lacks the graph.
+    #[error("{0}")]
+    Remote(String),
     /// The output could not be written.
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),

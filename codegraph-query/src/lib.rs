@@ -16,16 +16,22 @@
 //! Invariant: this crate is synchronous, prints nothing, and knows no command line or protocol.
 
 mod answer;
+#[cfg(feature = "cypher")]
+pub mod ask;
 mod confinement;
 mod conventions;
 #[cfg(feature = "cypher")]
 pub mod cypher;
 mod error;
 mod export;
+#[cfg(any(feature = "falkordb", feature = "model-client"))]
+mod net;
 mod ops;
 mod params;
 mod project;
 mod projects;
+#[cfg(feature = "falkordb")]
+pub mod remote;
 mod scope;
 mod select;
 mod symbol;

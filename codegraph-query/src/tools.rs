@@ -25,6 +25,8 @@ pub struct Tool {
     pub read_only: bool,
     /// The smallest profile that lists it.
     pub profile: Profile,
+    /// Whether it is set up. If not, only the profile `all` lists it.
+    is_offered: fn() -> bool,
     schema: fn() -> Arguments,
     call: fn(&Call<'_>, Arguments) -> Result<Reply, Error>,
 }
@@ -50,6 +52,7 @@ impl Profile {
         TOOLS
             .iter()
             .filter(move |tool| if self == Self::Cartograph { tool.profile == self } else { tool.profile <= self })
+            .filter(move |tool| self == Self::All || (tool.is_offered)())
     }
 
     /// The name by which it is chosen.
@@ -100,6 +103,7 @@ pub static TOOLS: &[Tool] = &[
         description: "Index a folder or git URL, and report what changed and what was skipped. The other tools index \
                       and refresh by themselves, so this is for a new project, a label or ignore patterns.",
         read_only: false,
+        is_offered: || true,
         schema: schema::<IndexRepo>,
         profile: Profile::Default,
         call: call_index,
@@ -157,6 +161,12 @@ pub static TOOLS: &[Tool] = &[
     .listed_from(Profile::Lean),
     #[cfg(feature = "cypher")]
     Tool::query::<crate::cypher::Cypher>("query", crate::cypher::DESCRIPTION),
+    #[cfg(feature = "model-client")]
+    Tool::query::<crate::ask::Ask>(
+        "ask",
+        "Answer a question about the code's structure in plain words: another model writes a Cypher query and reads its rows.",
+    )
+    .offered_if(crate::ask::Client::is_configured),
     Tool::query::<Diff>("diff_branches", "List the symbols and edges that differ between two refs or labels.")
         .listed_from(Profile::All),
     Tool::query::<Conflicts>(
@@ -201,6 +211,7 @@ impl Tool {
             description,
             read_only: true,
             profile: Profile::Default,
+            is_offered: || true,
             schema: query_schema::<Q>,
             call: call_query::<Q>,
         }
@@ -208,6 +219,11 @@ impl Tool {
 
     const fn listed_from(self, profile: Profile) -> Self {
         Self { profile, ..self }
+    }
+
+    #[cfg(feature = "model-client")]
+    const fn offered_if(self, is_offered: fn() -> bool) -> Self {
+        Self { is_offered, ..self }
     }
 
     /// The tool with this name.

@@ -1,9 +1,12 @@
 //! Tests of the built programs, in scratch folders.
 
+mod ask;
 mod commands;
+mod falkordb;
 mod http;
 #[cfg(unix)]
 mod lsp;
+mod model_server;
 mod projects;
 mod protocol;
 mod reference;

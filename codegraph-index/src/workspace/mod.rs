@@ -3,6 +3,7 @@
 mod checkout;
 mod commits;
 mod gc;
+mod head;
 mod open;
 mod refresh;
 mod refs;

@@ -31,14 +31,17 @@ pub struct GraphList {
 pub struct ListedGraph {
     /// The project's name.
     pub project: String,
-    /// The project's folder.
+    /// The project's folder, or the address of the server that has the graph.
     pub root: String,
     /// The branch or label.
     pub branch: String,
     /// `code:{project}:{branch}`.
     pub graph: String,
-    /// What was read: `working_tree`, `git_ref` or `label`.
+    /// What was read: `working_tree`, `git_ref` or `label`. On a server, `remote`.
     pub origin: &'static str,
+    /// On a server, the commit that was pushed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
     /// How many nodes it has.
     pub num_nodes: usize,
     /// How many edges it has.
@@ -65,6 +68,7 @@ impl GraphList {
                     graph: graph_name(project.name(), &graph.branch),
                     branch: graph.branch,
                     origin: origin_name(graph.origin),
+                    commit: None,
                     num_nodes: graph.nodes,
                     num_edges: graph.edges,
                 })),
@@ -79,13 +83,15 @@ impl GraphList {
 impl fmt::Display for GraphList {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.result.is_empty() {
-            put!(f, "No graphs; `cgraph index` makes one")?;
+            put!(f, "No graphs; `cgraph index` makes one, and `cgraph push` puts it on a server")?;
         }
-        for graphs in self.result.chunk_by(|a, b| a.root == b.root) {
+        for graphs in self.result.chunk_by(|a, b| (&a.project, &a.root) == (&b.project, &b.root)) {
             put!(f, "{}  {}", graphs[0].project, graphs[0].root)?;
             for graph in graphs {
                 let (nodes, edges) = (counted(graph.num_nodes, "node"), counted(graph.num_edges, "edge"));
-                put!(f, "  {}  {nodes}, {edges} ({})", graph.branch, graph.origin.replace('_', " "))?;
+                let origin =
+                    graph.commit.as_ref().map_or(graph.origin.replace('_', " "), |commit| format!("{commit:.12}"));
+                put!(f, "  {}  {nodes}, {edges} ({origin})", graph.branch)?;
             }
         }
         self.notices.iter().try_for_each(|notice| put!(f, "{notice}"))

@@ -1,5 +1,7 @@
 //! Tests of the SDK, on small projects written as source.
 
+#[cfg(feature = "cypher")]
+mod ask;
 mod calls;
 mod changes;
 #[cfg(feature = "cypher")]

@@ -1,5 +1,6 @@
 //! The HTTP server, on a port of loopback.
 
+mod chat;
 mod confinement;
 mod guards;
 mod mcp;
@@ -39,6 +40,8 @@ impl Served {
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
         let link = line.trim_end().strip_prefix("Serving at ").unwrap_or_default().to_owned();
         let origin = link.rsplit_once('/').unwrap_or_default().0.into();
+        #[allow(deprecated, reason = "`reqwest` needs some cryptography, and this is what the program is built with")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
         let served = Self { process, link, origin, client: Client::builder().no_proxy().build().unwrap() };
         assert!(served.origin.starts_with("http://127.0.0.1:"), "{line}");
         served
