@@ -41,10 +41,10 @@ impl Language {
 
 /// Whether the file at `path` is source if it starts with a `#!` line.
 ///
-/// Each such file costs every query a `stat`, so those that are named by a hash, as a fuzzer's are, do not count.
+/// Each such file costs every query a `stat`, so names like `LICENSE`, `Kconfig` and a fuzzer's hashes do not count.
 pub(crate) fn may_be_script(path: &str) -> bool {
     let name = file_name(path);
-    !name.contains('.') && name.len() < 32
+    !name.contains('.') && name.len() < 32 && !name.starts_with(char::is_uppercase)
 }
 
 #[cfg(test)]

@@ -44,6 +44,41 @@ pub(super) fn swift(text: &mut [u8]) {
     }
 }
 
+/// Leaves only a makefile's named targets, `define`s, plain includes and comments. The grammar fails on most real
+/// assignments and conditionals, and an outline needs none of them.
+pub(super) fn make(text: &mut [u8]) {
+    let is_plain = |word: &[u8]| word.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_-./ \t".contains(byte));
+    let (mut is_continued, mut in_rule, mut in_define) = (false, false, false);
+    for line in text.split_mut(|&byte| byte == b'\n') {
+        let continues = std::mem::replace(&mut is_continued, line.ends_with(b"\\"));
+        let colon = line.iter().position(|&byte| byte == b':').filter(|_| !line.contains(&b'='));
+        match &*line {
+            [b'e', b'n', b'd', b'e', b'f', ..] if in_define => in_define = false,
+            _ if in_define => blank(line),
+            [b'\t', _, ..] if in_rule => line[1..].fill(b'x'),
+            _ if continues => blank(line),
+            [] | [b'#', ..] if !is_continued => {}
+            [b'd', b'e', b'f', b'i', b'n', b'e', b' ', name @ ..] if is_plain(name) => {
+                (in_define, in_rule) = (true, false)
+            }
+            _ if line.trim_ascii_start().starts_with(b"include ") && is_plain(line) => in_rule = false,
+            [first, ..]
+                if let Some(colon) = colon
+                    && first.is_ascii_alphabetic()
+                    && is_plain(&line[..colon]) =>
+            {
+                let words = line[colon + 1..].split_mut(u8::is_ascii_whitespace);
+                words.filter(|word| !is_plain(word)).for_each(blank);
+                in_rule = true;
+            }
+            _ => {
+                in_rule &= [&b"if"[..], b"else", b"endif"].iter().any(|word| line.starts_with(word));
+                blank(line);
+            }
+        }
+    }
+}
+
 /// The grammar wants a `;` in `for name do`, which Gradle's launcher has.
 pub(super) fn shell(text: &mut [u8]) {
     for line in text.split_mut(|&byte| byte == b'\n') {

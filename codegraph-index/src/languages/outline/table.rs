@@ -70,7 +70,8 @@ pub(crate) const OUTLINES: &[Outline] = outlines! {
     "lua" "lang-lua" lang_lua::LANGUAGE, { extensions: ["lua"], interpreters: ["lua", "luajit"] },
         [DOTTED_FILES GLOBALS], separators: &[".", ":"], selves: &["self"], index_file: "init.lua";
     "make" "lang-make" lang_make::language(),
-        { extensions: ["mk"], file_names: ["Makefile", "makefile", "GNUmakefile"] }, [];
+        { extensions: ["mk"], file_names: ["Makefile", "makefile", "GNUmakefile"] }, [],
+        mend: mending::make;
     "matlab" "lang-matlab" lang_matlab::language(), { claims: [("m", mending::is_matlab)] }, [GLOBALS],
         separators: &["."];
     "meson" "lang-meson" lang_meson::language(), { file_names: ["meson.build"] }, [], index_file: "meson.build";

@@ -3,4 +3,3 @@
 (define_directive name: (_) @name) @macro
 (include_directive (list (word) @file @include))
 (rule (targets . (word) @_target) normal: (prerequisites (word) @reference) (#not-match? @_target "^[.]"))
-(function_call "call" (arguments . (_) @reference))
