@@ -68,7 +68,7 @@ class Load:
             start = time.perf_counter()
             await self.neighbours(stream, name)
             self.edit_ms.append(1000 * (time.perf_counter() - start))
-            await asyncio.sleep(start + every - time.perf_counter())
+            await asyncio.sleep(min(start + every, self.end) - time.perf_counter())
 
     async def watch_memory(self, process: int) -> None:
         while time.perf_counter() < self.end:

@@ -5,12 +5,20 @@ use std::{
     sync::{Arc, Mutex, Weak},
 };
 
-use tokio::{sync::Semaphore, task::JoinError};
+use tokio::{
+    runtime::{Builder, Handle, Runtime},
+    sync::Semaphore,
+    task::JoinError,
+};
 
 use crate::jobs::locked;
 
 /// How many requests for one graph have a thread at once. The others wait without one.
 const WIDTH: usize = 8;
+/// The same, for all graphs together.
+const TOTAL: usize = 128;
+/// With this many lanes, those that are not in use are dropped.
+const KEPT: usize = 16;
 
 /// The graph that a request is for, as the request names it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -21,11 +29,31 @@ pub struct Lane {
     pub branch: Option<String>,
 }
 
-#[derive(Default)]
+/// The threads of one lane. A pool shared by all would keep growing under load, and the allocator keeps megabytes for
+/// each thread.
+struct Crew {
+    turns: Arc<Semaphore>,
+    /// Only its pool for blocking work is used, whose threads end when they are idle.
+    threads: Option<Runtime>,
+}
+
+impl Drop for Crew {
+    fn drop(&mut self) {
+        self.threads.take().into_iter().for_each(Runtime::shutdown_background);
+    }
+}
+
 pub(crate) struct Lanes {
-    turns: Mutex<HashMap<Lane, Weak<Semaphore>>>,
+    crews: Mutex<HashMap<Lane, Arc<Crew>>>,
+    turns: Arc<Semaphore>,
     /// The lane whose work is on rayon's global pool, while there is any.
     on_global_pool: Mutex<Weak<Lane>>,
+}
+
+impl Default for Lanes {
+    fn default() -> Self {
+        Self { crews: Mutex::default(), turns: Semaphore::new(TOTAL).into(), on_global_pool: Mutex::default() }
+    }
 }
 
 impl Lanes {
@@ -35,27 +63,31 @@ impl Lanes {
         lane: &Lane,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, JoinError> {
-        let turn = self.turns_of(lane).acquire_owned().await;
+        let crew = self.crew_of(lane);
+        let turn = (crew.turns.clone().acquire_owned().await, self.turns.clone().acquire_owned().await);
         let claim = self.claim_global_pool(lane);
         let work = move || {
             let _held = (turn, &claim);
-            // A pool takes no new work until it runs out of old, which on a large index is minutes.
+            // A pool takes no new work until it runs out of old, such as a long history or the blame of a folder.
             match claim.is_none().then(|| rayon::ThreadPoolBuilder::new().build()) {
                 Some(Ok(pool)) => pool.install(work),
                 _ => work(),
             }
         };
-        tokio::task::spawn_blocking(work).await
+        let threads = crew.threads.as_ref().map_or_else(Handle::current, |threads| threads.handle().clone());
+        threads.spawn_blocking(work).await
     }
 
-    fn turns_of(&self, lane: &Lane) -> Arc<Semaphore> {
-        let mut lanes = locked(&self.turns);
-        lanes.get(lane).and_then(Weak::upgrade).unwrap_or_else(|| {
-            let turns = Arc::new(Semaphore::new(WIDTH));
-            lanes.retain(|_, turns| turns.strong_count() > 0);
-            lanes.insert(lane.clone(), Arc::downgrade(&turns));
-            turns
-        })
+    fn crew_of(&self, lane: &Lane) -> Arc<Crew> {
+        let mut crews = locked(&self.crews);
+        if crews.len() >= KEPT && !crews.contains_key(lane) {
+            crews.retain(|_, crew| Arc::strong_count(crew) > 1 || crew.turns.available_permits() < WIDTH);
+        }
+        let new = || {
+            let threads = Builder::new_current_thread().max_blocking_threads(WIDTH).build().ok();
+            Arc::new(Crew { turns: Semaphore::new(WIDTH).into(), threads })
+        };
+        crews.entry(lane.clone()).or_insert_with(new).clone()
     }
 
     fn claim_global_pool(&self, lane: &Lane) -> Option<Arc<Lane>> {
@@ -71,6 +103,19 @@ mod tests {
     use std::sync::Barrier;
 
     use super::*;
+
+    #[tokio::test]
+    async fn a_lane_keeps_to_its_own_threads_and_unused_lanes_go() {
+        let (lanes, mut threads) = (Lanes::default(), std::collections::HashSet::new());
+        for _ in 0..1000 {
+            threads.insert(lanes.run(&Lane::default(), || std::thread::current().id()).await.unwrap());
+        }
+        assert!(threads.len() <= WIDTH);
+        for branch in 0..100 {
+            lanes.run(&Lane { project: None, branch: Some(branch.to_string()) }, || ()).await.unwrap();
+        }
+        assert!(locked(&lanes.crews).len() <= KEPT);
+    }
 
     #[tokio::test]
     async fn work_is_cancelled_when_nobody_waits_for_it() {

@@ -20,9 +20,6 @@ use exchange::Failure;
 pub use guard::Access;
 use guard::Guard;
 
-/// How many requests, for all graphs together, have a thread at once.
-const MAX_THREADS: usize = 128;
-
 /// A server that has its port, and does not answer yet.
 pub struct HttpServer {
     listener: TcpListener,
@@ -79,8 +76,7 @@ impl HttpServer {
         let guarded =
             Router::new().fallback_service(routes).layer(middleware::from_fn_with_state(self.guard, guard::check));
 
-        let runtime =
-            tokio::runtime::Builder::new_current_thread().max_blocking_threads(MAX_THREADS).enable_all().build()?;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         runtime.block_on(async {
             self.listener.set_nonblocking(true)?;
             // An event stream is written in small pieces, which must not wait for each other's acknowledgement.
