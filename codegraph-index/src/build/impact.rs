@@ -80,9 +80,10 @@ impl<'b> MacroImpact<'b> {
     pub fn add_edit(&mut self, path: &'b str, before: &Facts, after: &Facts) {
         let macros = |facts: &Facts| {
             let expandable = facts.decls().filter(|(_, decl)| decl.is(Flags::EXPANDABLE));
-            digest_by_key(
-                expandable.map(|(_, decl)| (facts.name_hash(decl.name), Name::new(facts.text(decl).signature).hash)),
-            )
+            digest_by_key(expandable.map(|(_, decl)| {
+                let text = Name::new(facts.text(decl).signature).hash;
+                (facts.name_hash(decl.name), mix(text, { decl.flags }.bits().into()))
+            }))
         };
         let includes = |facts: &Facts| -> Vec<_> {
             let written = |include| {
