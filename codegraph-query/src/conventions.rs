@@ -42,6 +42,29 @@ const CSHARP_HOOKS: [&str; 12] = [
     "MoveNextAsync",
 ];
 
+/// Methods that Ruby and its core classes call by name.
+const RUBY_HOOKS: [&str; 19] = [
+    "coerce",
+    "const_missing",
+    "each",
+    "eql?",
+    "extended",
+    "hash",
+    "included",
+    "inherited",
+    "initialize_copy",
+    "initialize_dup",
+    "inspect",
+    "method_added",
+    "method_missing",
+    "prepended",
+    "respond_to_missing?",
+    "to_ary",
+    "to_proc",
+    "to_s",
+    "to_str",
+];
+
 /// One name for the languages whose files can call each other.
 pub(crate) fn family(node: Node<'_>) -> &str {
     match node.file().language() {
@@ -88,6 +111,7 @@ pub(crate) fn is_called_implicitly(node: Node<'_>) -> bool {
             "java" => node.file().language() == "kotlin" && has_keyword(node, "operator"),
             "csharp" => is_operator || name.starts_with('~') || CSHARP_HOOKS.contains(&name),
             "python" => name.len() > 2 && name.starts_with('_') && name.ends_with('_'),
+            "ruby" => !name.starts_with(is_in_name) || RUBY_HOOKS.contains(&name),
             "rust" => matches!(name, "drop" | "deref" | "deref_mut"),
             _ => false,
         }

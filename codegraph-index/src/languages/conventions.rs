@@ -13,6 +13,7 @@ pub(crate) fn is_test_path(path: &str) -> bool {
     folders.split('/').any(|part| TEST_FOLDERS.iter().any(|it| it.eq_ignore_ascii_case(part)))
         || folders.split('/').any(|part| ["Test", "Tests"].iter().any(|end| part.ends_with(end)))
         || matches!(stem, "conftest" | "test" | "tests" | "testutil" | "testutils")
+        || name.ends_with(".rb") && (stem.ends_with("_spec") || folders.split('/').any(|part| part == "spec"))
         || stem.starts_with("test_")
         || ["_test", "_tests", "_unittest", "-test", ".test", ".spec"].iter().any(|end| stem.ends_with(end))
         || !is_main && ["Test", "Tests"].iter().any(|end| stem.ends_with(end))
@@ -28,6 +29,7 @@ mod tests {
             "tests/a.py",
             "a/test_b.py",
             "db/log_test.cc",
+            "spec/support/a.rb",
             "src/test/java/A.java",
             "lib/ATest.java",
             "Shop.Tests/Fakes.cs",

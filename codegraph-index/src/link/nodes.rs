@@ -2,7 +2,7 @@
 
 use codegraph_core::{Label, NodeData, NodeKey, Relation, Resolution, Segment};
 
-use super::{Evaluator, Ty};
+use super::{Evaluator, Traits, Ty};
 use crate::{
     facts::{Decl, DeclId, DeclKind, Expr, ExprId, Facts, Flags},
     languages::is_test_path,
@@ -109,6 +109,7 @@ fn label(ev: &mut Evaluator<'_>, at: DeclRef, decl: Decl) -> Option<Label> {
         DeclKind::Namespace => Label::Module,
         DeclKind::Class if decl.is_newtype() => Label::TypeAlias,
         DeclKind::Class => Label::Class,
+        DeclKind::Interface if ev.rules.has(Traits::MIXINS) => Label::Module,
         DeclKind::Interface => Label::Interface,
         DeclKind::Struct => Label::Struct,
         DeclKind::Enum => Label::Enum,

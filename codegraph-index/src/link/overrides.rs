@@ -101,7 +101,7 @@ impl<'a> Evaluator<'a> {
                 let other_row = self.project.decl(other);
                 let is_match = other_row.can_override()
                     && match self.rules.has(Traits::OVERRIDES_BY_NAME) {
-                        true => true,
+                        true => !self.rules.has(Traits::MIXINS) || row.is(Flags::STATIC) == other_row.is(Flags::STATIC),
                         _ => {
                             !other_row.is(Flags::STATIC | Flags::PRIVATE)
                                 && self.has_same_parameters(method, other, ancestor)

@@ -66,6 +66,8 @@ bitflags::bitflags! {
         const SELF_CONTAINED_LIBRARIES = 1 << 20;
         /// Though generics are erased, a function without type parameters beats one with them that fits as well.
         const PLAIN_BEFORE_GENERIC = 1 << 21;
+        /// What stands for an interface is a module, and a class is an object with methods of its own.
+        const MIXINS = 1 << 22;
     }
 }
 

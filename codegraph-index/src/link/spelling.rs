@@ -17,6 +17,7 @@ pub(super) fn spelling(facts: &Facts, mut id: ExprId) -> (u64, Option<u64>) {
             | Expr::Construct(inner, _)
             | Expr::Apply(inner, _)
             | Expr::Index(inner, _)
+            | Expr::Seen(inner, _)
             | Expr::Protocol(_, inner)
             | Expr::Local(inner)
             | Expr::Instance(inner)

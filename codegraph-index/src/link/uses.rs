@@ -212,9 +212,11 @@ impl<'a, 'g> UseReader<'a, 'g> {
                     },
                 }
             }
-            Expr::Apply(inner, _) | Expr::Tagged(inner) | Expr::Method(inner) | Expr::Local(inner) => {
-                self.binding(at.sibling(inner), mode, links_left)
-            }
+            Expr::Apply(inner, _)
+            | Expr::Tagged(inner)
+            | Expr::Method(inner)
+            | Expr::Local(inner)
+            | Expr::Seen(inner, _) => self.binding(at.sibling(inner), mode, links_left),
             Expr::Instance(ty) | Expr::Construct(ty, _) => self.binding(at.sibling(ty), Mode::Type, links_left),
             _ => Binding::Unknown,
         }
@@ -250,8 +252,8 @@ impl<'a, 'g> UseReader<'a, 'g> {
     fn verdict(&mut self, at: ExprRef, callee: Ty<'a>, arguments: &Arguments) -> Verdict {
         let call = self.ev.call(at);
         let overloads = match callee {
-            Ty::Type(&ty) if ty.class().is_some() => {
-                let own = self.ev.project.members(ty.class().unwrap_or(at.file.root()), Name::CONSTRUCTOR);
+            Ty::Type(&ty) if let Some(class) = ty.class() => {
+                let own = self.ev.members_of_parts(class, Name::CONSTRUCTOR);
                 // C++ copies an object with a constructor that nobody wrote.
                 let may_copy = self.ev.project.family == Family::C && arguments.positional == 1;
                 let constructors = self.ev.meaning(&own, ty, ty, Mode::Call).filter(|_| !may_copy);
@@ -297,8 +299,9 @@ impl<'a, 'g> UseReader<'a, 'g> {
         if is_lenient || !decl.kind().is_function() {
             return Verdict::Fits;
         }
-        // How many of the arguments may be the receiver.
+        // How many of the arguments may be the receiver. An extension takes a receiver as one more.
         let receivers = match self.ev.project.family {
+            _ if decl.is(Flags::EXTENSION) => -1..=isize::from(arguments.is_through_type) - 1,
             _ if !arguments.is_through_type || decl.is(Flags::STATIC) => 0..=0,
             Family::Python => 0..=1,
             Family::Go | Family::Rust if decl.kind() == DeclKind::Function => 1..=1,
@@ -306,7 +309,8 @@ impl<'a, 'g> UseReader<'a, 'g> {
         };
         let forms = [Some(function), self.ev.policy.declaration(&mut self.ev, function)];
         let fits = forms.into_iter().flatten().any(|form| {
-            let mut counts = receivers.clone().filter_map(|receivers| arguments.positional.checked_sub(receivers));
+            let mut counts =
+                receivers.clone().filter_map(|receivers| arguments.positional.checked_add_signed(-receivers));
             counts.any(|positional| self.takes(form, positional, &arguments.keywords))
         });
         match fits {
@@ -318,7 +322,11 @@ impl<'a, 'g> UseReader<'a, 'g> {
 
     fn takes(&mut self, function: DeclRef, mut positional: usize, keywords: &[u64]) -> bool {
         let mut keywords = keywords.to_vec();
-        for parameter in self.ev.parameters(function) {
+        let parameters = self.ev.parameters(function);
+        for keyword in keywords.iter_mut().filter(|keyword| **keyword == Name::LAST.hash) {
+            *keyword = parameters.last().map_or(*keyword, |last| last.name);
+        }
+        for parameter in parameters {
             let is = |passing| parameter.passing.contains(passing);
             if is(Passing::VARIADIC | Passing::KEYWORD_ONLY) {
                 keywords.clear();

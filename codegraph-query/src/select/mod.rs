@@ -17,7 +17,7 @@ use crate::{
     params::trimmed,
 };
 
-const SEPARATORS: [char; 4] = ['.', ':', '#', '/'];
+const SEPARATORS: [char; 5] = ['.', ':', '#', '/', '\\'];
 
 /// Names a symbol: an id, `name`, `Class.method`, `ns::Class::method`, `Class.method(String, int)`, `path`,
 /// `path:line` or `path::name`.

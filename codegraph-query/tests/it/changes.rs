@@ -225,6 +225,17 @@ fn arguments_are_counted_as_each_language_does() {
             "struct T;\nimpl T { fn f(@) {} }\nfn g() { T::f(&T, 1) }",
             ["&self, a: u8", "t: &T, a: u8", "&self, a: u8, b: u8"],
         ),
+        ("a.rb", "class A\n  def f(@); end\n  def g = f(1, b: 2)\nend", ["a, b:", "a, options = {}", "a, b, c"]),
+        (
+            "a.kt",
+            "class A\nfun A.f(@) {}\nfun g(a: A) { a.f(1) { } }",
+            ["n: Int, then: () -> Unit", "n: Int, m: Int = 0, then: () -> Unit", "n: Int, m: Int, then: () -> Unit"],
+        ),
+        (
+            "a.cs",
+            "static class X {\n public static void f(@) {}\n static void G(A a) { a.f(n: 1); } }\nclass A {}",
+            ["this A a, int n", "this A a, int m = 0, int n = 0", "this A a, int m, int n"],
+        ),
         ("a.go", "package a\nfunc f(@) {}\nfunc g() { f(1, 2) }", ["a, b int", "a ...int", "a int"]),
         ("a.ts", "\nfunction f(@) {}\nf(() => {})", ["a: () => void", "a: any, b?: number", "a: any, b: number"]),
     ];

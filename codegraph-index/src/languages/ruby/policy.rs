@@ -20,6 +20,7 @@ static RULES: Rules = Rules {
         .union(Traits::TYPES_ARE_VALUES)
         .union(Traits::INHERITED_CONSTRUCTORS)
         .union(Traits::ASSIGNED_FIELDS)
+        .union(Traits::MIXINS)
         .union(Traits::PARTIAL_TYPES),
     root_class: Some(OBJECT),
     ..Rules::PLAIN

@@ -286,3 +286,19 @@ fun <T : T> T.Kept(x: X) = Kept(x).run { x.f(p.f()) }
     tree.write("Chain.kt", format!("class C {{\n fun Kept(): C = this{}\n}}\n", ".Kept()".repeat(3000)));
     assert_eq!(tree.graph().nodes_named("Kept").len(), 6);
 }
+
+#[cfg(feature = "lang-ruby")]
+#[test]
+fn ruby_requires_modules_and_overrides() {
+    let imports = ["lib/shop.rb -> lib/shop/order.rb", "lib/shop.rb -> lib/shop/extras.rb"];
+    check_edges(project("ruby_constants"), Relation::Imports, &imports);
+    // A call that lands in a prepended module goes on to the class through `super`.
+    check_edges(
+        project("ruby_methods"),
+        Relation::Overrides,
+        &["Book.show -> Item.show@6", "Poster.show -> Loud.show"],
+    );
+    let graph = super::fixture::Tree::parse(project("ruby_constants")).graph();
+    let labels = Vec::from_iter(graph.nodes_named("Shop").into_iter().map(|node| node.label()));
+    assert_eq!(labels, [codegraph_core::Label::Module]);
+}

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use codegraph_index::History;
+use codegraph_index::{History, languages::Language};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -141,6 +141,12 @@ impl Query for Review {
         let broken = comparison.broken_calls();
         notices.extend(broken.is_none().then(|| unchecked([&old, scope])).transpose()?);
         let broken = broken.unwrap_or_default();
+        let outlined = comparison.breaking().map(|(_, old)| old.file().language());
+        let outlined =
+            BTreeSet::from_iter(outlined.filter(|&it| Language::named(it).is_some_and(Language::is_outline)));
+        if !outlined.is_empty() {
+            notices.push(format!("Broken calls are not looked for in {}", Vec::from_iter(outlined).join(", ")));
+        }
         let unsure = unresolved::maybe_to(scope, &Vec::from_iter(comparison.breaking().map(|(_, old)| old)));
         let is_listed = |path: &str, line| broken.iter().any(|call| call.line == line && call.file == path);
         let unsure = unsure.iter().filter(|call| !is_listed(call.caller.path(), call.line)).count();
