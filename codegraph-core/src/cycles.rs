@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::VecDeque};
 use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 use rustc_hash::FxHashMap;
 
-use crate::{Direction, Edge, Graph, Label, Node, Relation};
+use crate::{Direction, Edge, Graph, Node, Relation};
 
 /// From how many nodes of a group a loop is sought. Each search may cross the whole group.
 const STARTS: usize = 64;
@@ -22,12 +22,18 @@ impl Graph {
     /// The strongly connected groups of the edges of one relation, the largest first.
     pub fn cycles(&self, relation: Relation) -> Vec<Cycle<'_>> {
         let (mut slice, mut indices) = (DiGraph::<Node<'_>, ()>::new(), FxHashMap::default());
-        for node in self.nodes().filter(|node| relation != Relation::Imports || node.label() == Label::File) {
-            for edge in node.edges_unordered(Direction::Outgoing).filter(|edge| edge.relation == relation) {
-                let [from, to] =
-                    [node, edge.target].map(|end| *indices.entry(end).or_insert_with(|| slice.add_node(end)));
-                slice.add_edge(from, to, ());
-            }
+        // Only a file imports, and its own node is its first.
+        let sources = if relation == Relation::Imports { 1 } else { usize::MAX };
+        for node in self.files().flat_map(|file| file.nodes().take(sources)) {
+            node.visit_edges(
+                Direction::Outgoing,
+                |own| own == relation,
+                |edge| {
+                    let [from, to] =
+                        [node, edge.target].map(|end| *indices.entry(end).or_insert_with(|| slice.add_node(end)));
+                    slice.add_edge(from, to, ());
+                },
+            );
         }
         let groups = kosaraju_scc(&slice).into_iter().filter(|group| group.len() > 1);
         let mut cycles = Vec::from_iter(groups.map(|group| {
@@ -44,8 +50,10 @@ impl<'g> Cycle<'g> {
     /// The edges of the shortest loop through any of the group's first nodes.
     pub fn shortest_loop(&self) -> Vec<Edge<'g>> {
         let inside = |node: &Node<'g>| {
-            let mut edges = node.edges(Direction::Outgoing);
-            edges.retain(|edge| edge.relation == self.relation && edge.target != edge.source);
+            let mut edges = Vec::new();
+            node.visit_edges(Direction::Outgoing, |relation| relation == self.relation, |edge| edges.push(edge));
+            edges.retain(|edge| edge.target != edge.source);
+            edges.sort_unstable();
             Vec::from_iter(
                 edges.into_iter().filter_map(|edge| Some((self.nodes.binary_search(&edge.target).ok()?, edge))),
             )

@@ -1,6 +1,6 @@
 //! Single edges, for a query engine that reads millions of them.
 
-use crate::{Direction, Edge, Node, Relation, id::edge_id};
+use crate::{Direction, Edge, Layer, Node, Relation, id::edge_id};
 
 impl Edge<'_> {
     /// The id that [`Graph::edges`](crate::Graph::edges) gives it, unless an earlier edge has the same 53-bit hash.
@@ -10,9 +10,9 @@ impl Edge<'_> {
 }
 
 impl<'g> Node<'g> {
-    /// Visits those of [`Self::edges_unordered`] whose relation is `wanted`, and says how many there are in all.
+    /// Visits those of [`Self::edges_unordered`] whose relation is `wanted`, and says how many were looked at.
     ///
-    /// In a graph without a delta or amendments, an edge that is not wanted costs one read.
+    /// An edge that is not wanted costs one read.
     #[inline]
     pub fn visit_edges(
         self,
@@ -22,8 +22,12 @@ impl<'g> Node<'g> {
     ) -> usize {
         let (graph, layer) = (self.graph, self.layer);
         if graph.delta.files.len() + graph.delta.hidden_files.len() > 0 || graph.amendments.is_some() {
-            let visit = |edge: &Edge<'g>| _ = wanted(edge.relation).then(|| visit(*edge));
-            return self.edges_unordered(direction).inspect(visit).count();
+            let visit = |&(layer, position): &(&'g Layer, u32)| {
+                if wanted(layer.edges.at(position as usize).relation()) {
+                    graph.edge_in(layer, position).into_iter().for_each(&mut visit);
+                }
+            };
+            return graph.rows_at(self.index().0, direction).inspect(visit).count();
         }
         let node = |own: u32| ((own as usize) < layer.nodes.len()).then(|| graph.node_in(layer, own));
         let adjacency = if direction == Direction::Outgoing { &layer.outgoing } else { &layer.incoming };

@@ -214,17 +214,23 @@ impl Graph {
     }
 
     pub(crate) fn edges_at(&self, node: u32, direction: Direction) -> impl Iterator<Item = Edge<'_>> {
+        self.rows_at(node, direction).filter_map(|(layer, edge)| self.edge_in(layer, edge))
+    }
+
+    /// Where the edges at `node` are stored. Some may be hidden.
+    #[inline]
+    pub(crate) fn rows_at(&self, node: u32, direction: Direction) -> impl Iterator<Item = (&Layer, u32)> {
         // The base knows a replaced node by the index that it had there.
         let in_base = self.delta.predecessors.matching(node, |[new, _]| new).next().map_or(node, |[_, old]| old);
         let added = self.amendments().map(|amendments| (&amendments.added, node));
         [(&self.base, in_base), (&self.delta, node)].into_iter().chain(added).flat_map(move |(layer, node)| {
             let adjacency = if direction == Direction::Outgoing { &layer.outgoing } else { &layer.incoming };
-            layer.edges_at(adjacency, node).filter_map(move |edge| self.edge_in(layer, edge))
+            layer.edges_at(adjacency, node).map(move |edge| (layer, edge))
         })
     }
 
     #[inline]
-    fn edge_in<'g>(&'g self, layer: &'g Layer, position: u32) -> Option<Edge<'g>> {
+    pub(crate) fn edge_in<'g>(&'g self, layer: &'g Layer, position: u32) -> Option<Edge<'g>> {
         let row = layer.edges.get(position as usize)?;
         if self.is_overlaid(layer) {
             let edges_of = |file: u32| self.base.files.at(file as usize).edges;

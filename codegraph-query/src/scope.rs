@@ -72,6 +72,10 @@ impl Scope {
 
     /// A notice of those paths, since any answer may lack what they hold.
     pub(crate) fn gaps(&self) -> Option<String> {
+        self.view.gaps(|| self.describe_gaps()).map(Into::into)
+    }
+
+    fn describe_gaps(&self) -> Option<String> {
         let problems = Vec::from_iter(self.problems());
         let part = |coverage, state| {
             let has_folders = problems.iter().any(|problem| problem.0 == coverage && problem.1.ends_with('/'));

@@ -31,6 +31,7 @@ pub struct View {
     root: PathBuf,
     commit_tree: OnceLock<Option<CommitTree>>,
     texts: Mutex<Texts>,
+    gaps: OnceLock<Option<String>>,
 }
 
 #[derive(Debug, Default)]
@@ -42,7 +43,14 @@ struct Texts {
 impl View {
     pub(super) fn new(stored: Stored, root: &Path) -> Arc<Self> {
         let amended = (!stored.lsp.is_empty()).then(|| stored.snapshot.graph.amended(stored.lsp.amendments.clone()));
-        Arc::new(Self { stored, amended, root: root.into(), commit_tree: OnceLock::new(), texts: Mutex::default() })
+        Arc::new(Self {
+            stored,
+            amended,
+            root: root.into(),
+            commit_tree: OnceLock::new(),
+            texts: Mutex::default(),
+            gaps: OnceLock::new(),
+        })
     }
 
     /// The graph.
@@ -82,6 +90,11 @@ impl View {
     /// The folders whose files are missing from the graph because they could not be listed. Each ends in `/`.
     pub fn unreadable_folders(&self) -> impl Iterator<Item = &str> {
         self.stored.listing.unreadable_folders()
+    }
+
+    /// What `describe` says of the files that the graph lacks. Every answer has it, so it is worked out once.
+    pub fn gaps(&self, describe: impl FnOnce() -> Option<String>) -> Option<&str> {
+        self.gaps.get_or_init(describe).as_deref()
     }
 
     /// The text that was indexed, unless it is gone.

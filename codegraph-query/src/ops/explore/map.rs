@@ -87,14 +87,15 @@ impl<'g> Survey<'g> {
         // Tests are all that there is to map in a folder of them.
         let (tests, production) = if production.is_empty() { (production, tests) } else { (tests, production) };
 
-        let starts = production.iter().flat_map(|file| file.file().nodes()).filter(|&node| is_entry_point(node));
-        let mut starts = Vec::from_iter(starts);
+        let starts =
+            production.par_iter().flat_map_iter(|file| file.file().nodes().filter(|&node| is_entry_point(node)));
+        let mut starts: Vec<_> = starts.collect();
         starts.sort_by_key(|node| node.path().matches('/').count());
         base.entry_points_total = starts.len();
         base.entry_points =
             starts.iter().take(NAMED).map(|node| format!("{}:{}", node.path(), node.name_line())).collect();
 
-        let mut imported = Vec::from_iter(production.iter().map(|&file| (Reverse(users(&[file])), file)));
+        let mut imported: Vec<_> = production.par_iter().map(|&file| (Reverse(users(&[file])), file)).collect();
         imported.sort_unstable();
         let imported = imported.iter().take(NAMED).filter(|(Reverse(users), _)| *users > 0);
         base.most_imported = imported.map(|(_, file)| file.path().into()).collect();
@@ -173,9 +174,16 @@ impl<'g> Surveyed<'g> {
 
 /// How many other production files use any of `nodes`.
 fn users(nodes: &[Node<'_>]) -> usize {
-    let edges = nodes.iter().flat_map(|node| node.edges_unordered(Incoming));
-    let uses = edges.filter(|edge| edge.relation != Relation::Defines && !edge.source.is_test());
-    let files = FxHashSet::from_iter(uses.filter_map(|edge| edge.source.file().node()));
+    let mut files = FxHashSet::default();
+    for node in nodes {
+        node.visit_edges(
+            Incoming,
+            |relation| relation != Relation::Defines,
+            |edge| {
+                files.extend(edge.source.file().node().filter(|_| !edge.source.is_test()));
+            },
+        );
+    }
     files.len() - usize::from(nodes.last().and_then(|node| node.file().node()).is_some_and(|own| files.contains(&own)))
 }
 

@@ -3,11 +3,16 @@
 use std::{cmp::Reverse, fmt};
 
 use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{reach::tied_files, table};
-use crate::{Answer, Error, Query, Scope, answer::Paging, graph::Direction};
+use super::table;
+use crate::{
+    Answer, Error, Query, Relation, Scope,
+    answer::Paging,
+    graph::{Direction, Edge, File, NodeIndex},
+};
 
 /// Asks for the files with the most connections.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -49,19 +54,32 @@ impl Query for Hotspots {
         let (paging, mut notices) = (Paging::new(self.limit, 20, self.offset)?, Vec::new());
         let history = scope.history(&mut notices)?;
         let files = Vec::from_iter(scope.graph().files());
-        let rows = files.into_par_iter().filter(|_| !scope.is_cancelled()).map(|file| Hotspot {
-            entity: file.path().into(),
-            connections: tied_files(file, Direction::Incoming).len() + tied_files(file, Direction::Outgoing).len(),
-            commits: history
-                .as_ref()
-                .and_then(|history| history.file(file.path()))
-                .map_or(0, |file| file.commits as usize),
+        // Each tie counts for both of its files, so one direction is enough.
+        let used: Vec<_> =
+            files.par_iter().map(|&file| if scope.is_cancelled() { Vec::new() } else { used_files(file) }).collect();
+        let mut users = FxHashMap::<_, usize>::default();
+        used.iter().flatten().for_each(|&file| *users.entry(file).or_default() += 1);
+        let rows = files.iter().zip(&used).filter_map(|(file, used)| {
+            let connections = used.len() + users.get(&file.node()?.index()).unwrap_or(&0);
+            let commits =
+                history.as_ref().and_then(|history| history.file(file.path())).map_or(0, |it| it.commits as usize);
+            (connections > 0).then(|| Hotspot { entity: file.path().into(), connections, commits })
         });
-        let mut rows: Vec<_> = rows.filter(|row| row.connections > 0).collect();
+        let mut rows = Vec::from_iter(rows);
         scope.control().check()?;
         rows.sort_by_key(|row| Reverse((if self.churn { row.connections * row.commits } else { 0 }, row.connections)));
         Ok(paging.answer(scope, Ranking { churn: self.churn }, notices, &rows, Hotspot::clone))
     }
+}
+
+/// The nodes of the other files that `file` uses.
+fn used_files(file: File<'_>) -> Vec<NodeIndex> {
+    let mut used = FxHashSet::default();
+    for node in file.nodes() {
+        let note = |edge: Edge<'_>| used.extend(edge.target.file().node().map(|node| node.index()));
+        node.visit_edges(Direction::Outgoing, |relation| relation != Relation::Defines, note);
+    }
+    used.into_iter().filter(|&other| Some(other) != file.node().map(|own| own.index())).collect()
 }
 
 impl fmt::Display for Answer<Hotspot, Ranking> {
