@@ -57,6 +57,8 @@ impl NodeRow {
     pub const PUBLIC: u8 = 2;
     pub const DECORATED: u8 = 4;
     pub const OVERRIDES_LIBRARY: u8 = 8;
+    /// It has no qualifier, and its name is stored only inside its signature, as far in as the first length says.
+    pub const NAMED_IN_SIGNATURE: u8 = 16;
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -170,8 +172,14 @@ impl Layer {
     pub(crate) fn node_text(&self, node: NodeRow, parts: Range<usize>) -> Range<usize> {
         let length = |parts: &[u16]| parts.iter().map(|&length| usize::from(length)).sum::<usize>();
         let file_start = self.files.at(node.file as usize).text as usize;
-        let start = file_start.saturating_add(node.text as usize + length(&node.lengths[..parts.start]));
-        start..start.saturating_add(length(&node.lengths[parts]))
+        let [name_start, name_length, parameters, ..] = node.lengths.map(usize::from);
+        let (skipped, length) = match (node.flags & NodeRow::NAMED_IN_SIGNATURE != 0, parts.start) {
+            (true, 0 | 1) => (parameters + name_start, name_length),
+            (true, _) => (length(&node.lengths[2..parts.start]), length(&node.lengths[parts])),
+            (false, _) => (length(&node.lengths[..parts.start]), length(&node.lengths[parts])),
+        };
+        let start = file_start.saturating_add(node.text as usize + skipped);
+        start..start.saturating_add(length)
     }
 
     #[inline]

@@ -124,11 +124,14 @@ impl Segment {
     /// Adds a node, and returns its position in this segment.
     pub fn add_node(&mut self, node: NodeData<'_>) -> u32 {
         let text = self.text.len() as u32;
-        let lengths = [node.qualifier, node.name, node.parameters, node.signature, node.doc].map(|part| {
-            let part = &part[..part.floor_char_boundary(u16::MAX.into())];
-            self.text.push_str(part);
-            part.len() as u16
-        });
+        let parts = [node.qualifier, node.name, node.parameters, node.signature, node.doc]
+            .map(|part| &part[..part.floor_char_boundary(u16::MAX.into())]);
+        let [qualifier, name, _, signature, _] = parts;
+        // Most of a large C project's nodes are macros, whose names are most of their text.
+        let name_start = qualifier.is_empty().then(|| signature.find(name)).flatten();
+        let mut lengths = parts.map(|part| part.len() as u16);
+        lengths[0] = name_start.map_or(lengths[0], |start| start as u16);
+        self.text.extend(parts.into_iter().skip(if name_start.is_some() { 2 } else { 0 }));
         self.nodes.push(NodeRow {
             key: node.key.0,
             file: 0,
@@ -139,6 +142,7 @@ impl Segment {
             lengths,
             label: node.label as u8,
             flags: [
+                (name_start.is_some(), NodeRow::NAMED_IN_SIGNATURE),
                 (node.is_test, NodeRow::TEST),
                 (node.is_public, NodeRow::PUBLIC),
                 (node.is_decorated, NodeRow::DECORATED),

@@ -6,6 +6,7 @@ mod pipeline;
 mod reading;
 mod renames;
 mod rereading;
+mod spool;
 mod tables;
 
 use std::collections::BTreeMap;

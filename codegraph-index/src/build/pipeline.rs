@@ -15,6 +15,7 @@ use super::{
     impact::{Impact, MacroImpact},
     reading::{Fresh, Reader, Stage},
     renames::{Candidate, find_renames},
+    spool::Spool,
     tables::{NO_FACTS, Record},
 };
 use crate::{
@@ -152,13 +153,13 @@ impl<'b> Pipeline<'b> {
         }
         self.reader.cache.flush()?;
         let Ok((segments, exports)) = self.link()? else { return Ok(Err(LostFacts)) };
-        let (renamed, linked) = (self.renames(), segments.len());
+        let (renamed, linked) = (self.renames(), self.files.values().filter(|file| file.reads.is_some()).count());
         let parsed = self
             .files
             .values()
             .filter(|file| matches!(&file.fresh, Some(Fresh { stage: Stage::Extracted(it), .. }) if it.was_parsed))
             .count();
-        let (snapshot, rewritten) = self.assemble(segments, exports);
+        let (snapshot, rewritten) = self.assemble(segments, exports)?;
         Ok(Ok(Built { snapshot, rewritten, changed, renamed, parsed, linked }))
     }
 
@@ -337,8 +338,8 @@ impl<'b> Pipeline<'b> {
     }
 
     /// Links the stale files. Also returns the project's exports, if the graph is to get a new base.
-    fn link(&mut self) -> Outcome<(Vec<Segment>, Option<ExportIndex>)> {
-        let project = self.project();
+    fn link(&mut self) -> Outcome<(Spool, Option<ExportIndex>)> {
+        let (project, spool) = (self.project(), Spool::default());
         let linked = self.each(Phase::Link, self.stale(&project), |path, arena| {
             let (entry, file) = (&self.files[path], project.find(path));
             // Only the preprocessor tells a C header from a C++ one.
@@ -357,13 +358,14 @@ impl<'b> Pipeline<'b> {
             } else if let Some(problem) = file.and_then(|file| project.facts(file).problem()) {
                 segment.set_problem(Coverage::Partial, &problem);
             }
-            Ok((segment, reads.map(Reads::finish).unwrap_or_default()))
+            let weight = segment.weight();
+            spool.add(segment)?;
+            Ok((weight, reads.map(Reads::finish).unwrap_or_default()))
         })?;
         let (graph, is_kept) = (&self.previous.graph, |path: &str| {
             self.files.get(path).is_some_and(|file| file.in_delta && !file.is_removed)
         });
-        let added: usize =
-            linked.iter().filter(|(path, _)| !is_kept(path)).map(|(_, (segment, _))| segment.weight()).sum();
+        let added: usize = linked.iter().filter(|(path, _)| !is_kept(path)).map(|(_, (weight, _))| weight).sum();
         let folds = graph.base().file_count() == 0
             || graph.delta().weight() + added > FOLD_WEIGHT.max(graph.base().weight() / FOLD_SHARE);
         let exports = folds.then(|| project.all_exports());
@@ -371,11 +373,8 @@ impl<'b> Pipeline<'b> {
             return Ok(Err(LostFacts));
         }
         drop(project);
-        let segments = linked.into_iter().map(|(path, (segment, reads))| {
-            self.files.entry(path).or_default().reads = Some(reads);
-            segment
-        });
-        Ok(Ok((segments.collect(), exports)))
+        linked.into_iter().for_each(|(path, (_, reads))| self.files.entry(path).or_default().reads = Some(reads));
+        Ok(Ok((spool, exports)))
     }
 
     fn renames(&self) -> Vec<(String, String)> {
@@ -394,25 +393,27 @@ impl<'b> Pipeline<'b> {
         find_renames(gone, new)
     }
 
-    fn assemble(self, segments: Vec<Segment>, exports: Option<ExportIndex>) -> (Snapshot, Rewritten) {
+    fn assemble(self, spool: Spool, exports: Option<ExportIndex>) -> Result<(Snapshot, Rewritten), BuildError> {
         let present = self.files.iter().filter(|(_, file)| !file.is_removed);
         let records = present
             .filter(|(_, file)| exports.is_some() || file.in_delta || file.reads.is_some())
             .map(|(path, file)| file.record(path));
         let tables = Tables::new(records, exports.clone().unwrap_or_default());
         let removed: Vec<&str> = self.files.iter().filter(|(_, file)| file.is_removed).map(|(&path, _)| path).collect();
-        let (previous, is_whole) = (self.previous, segments.len() + removed.len() == self.files.len());
+        let (previous, is_whole) =
+            (self.previous, self.files.values().all(|file| file.is_removed || file.reads.is_some()));
         // The facts are the largest thing in memory, and assembly is about to copy the graph.
         drop(self);
+        let segments = spool.into_segments()?;
         if exports.is_none() {
             let graph = previous.graph.updated(segments, &removed);
-            return (
+            return Ok((
                 Snapshot { graph, base_tables: previous.base_tables.clone(), delta_tables: tables },
                 Rewritten::Delta,
-            );
+            ));
         }
         let graph =
             if is_whole { Graph::from_segments(segments) } else { previous.graph.updated(segments, &removed).folded() };
-        (Snapshot { graph, base_tables: tables, delta_tables: Tables::default() }, Rewritten::Base)
+        Ok((Snapshot { graph, base_tables: tables, delta_tables: Tables::default() }, Rewritten::Base))
     }
 }

@@ -1,4 +1,4 @@
-//! The fact cache: immutable packs, each a run of records followed by a sorted table of them.
+//! The fact cache: immutable packs, each a run of compressed records followed by a sorted table of them.
 
 use std::{
     io::{self, BufWriter, ErrorKind, Write},
@@ -205,11 +205,13 @@ impl FactCache for PackCache {
     fn get(&self, key: &FactsKey) -> Option<Bytes> {
         self.readable.read().unwrap_or_else(PoisonError::into_inner).iter().rev().find_map(|pack| {
             let record = pack.records.matching(*key, |record| record.key).next()?;
-            Some(pack.bytes.slice_ref(self.packs.read(pack, record)?))
+            // The checksum has vouched for the length that the record claims.
+            lz4_flex::block::decompress_size_prepended(self.packs.read(pack, record)?).ok().map(Bytes::from)
         })
     }
 
     fn put(&self, key: FactsKey, facts: &[u8]) -> io::Result<()> {
+        let facts = &lz4_flex::block::compress_prepend_size(facts);
         let checksum = self.packs.checksum(&key, facts);
         let mut slot = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
         // A writer that failed is dropped, with its draft.
