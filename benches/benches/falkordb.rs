@@ -16,7 +16,7 @@ use codegraph_query::{Project, UserFolders, cypher::Cypher, remote::Remote};
 use serde_json::json;
 
 const QUERIES: &str = include_str!("../../codegraph-cli/tests/it/falkordb/queries.cypher");
-const RUNS: usize = 5;
+const RUNS: usize = 21;
 /// Our median may be this share of FalkorDB's.
 const TARGET: f64 = 0.5;
 

@@ -37,7 +37,7 @@ MATCH (f:Function) WHERE f.path STARTS WITH $folder AND NOT (f)<-[:CALLS]-() RET
 MATCH (f:Function)-[:CALLS]->(f) RETURN DISTINCT f.qualified_name AS name ORDER BY name
 MATCH (c:Class) WHERE (c)-[:EXTENDS]->() AND (c)<-[:EXTENDS]-() RETURN count(c) AS classes
 MATCH (c:Class {name: $class}) RETURN c.path AS path, size([(c)<-[:EXTENDS]-(s) | s.name]) AS subclasses ORDER BY path
-MATCH (f:Function {name: $function}) RETURN f.path AS path UNION MATCH (m:Method {qualified_name: $method}) RETURN m.path AS path UNION MATCH (f:File {path: $file}) RETURN f.path AS path
+MATCH (f:Function {name: $function}) RETURN f.path AS path ORDER BY path UNION MATCH (m:Method {qualified_name: $method}) RETURN m.path AS path UNION MATCH (f:File {path: $file}) RETURN f.path AS path
 
 // The whole graph
 MATCH (f:Function) RETURN count(f) AS functions
