@@ -135,9 +135,6 @@ async fn chat_says_why_it_cannot_answer() {
     let served = Served::new(&scratch, &[]);
     for branch in [None, Some("old")] {
         let reply = served.ask("chat", json!({"repo": "shop", "msg": "Who calls total?", "branch": branch})).await;
-        match codegraph_query::Tool::named("ask") {
-            Some(_) => assert_refused(reply, 400, "MODEL_NAME"),
-            None => assert_refused(reply, 404, "there is no tool \"ask\""),
-        }
+        assert_refused(reply, 400, "MODEL_NAME");
     }
 }
