@@ -1,5 +1,7 @@
 //! Turns segments into a layer with its indexes.
 
+use std::mem::take;
+
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,6 +15,11 @@ use crate::{
 impl Graph {
     /// A graph of these files, all in its base. Their paths must differ.
     pub fn from_segments(segments: Vec<Segment>) -> Self {
+        Self::from_sorted(sorted(segments))
+    }
+
+    /// As [`Self::from_segments`], for segments that come by path. Each one's text and nodes are dropped as it comes.
+    pub fn from_sorted(segments: impl Iterator<Item = Segment>) -> Self {
         Self::new(assemble(segments, &Layer::default(), Vec::new()), Layer::default())
     }
 
@@ -27,7 +34,7 @@ impl Graph {
         let kept: Vec<Segment> =
             self.files_in(&self.delta).filter(|file| !gone.contains(file.path())).map(copy).collect();
         fresh.extend(kept);
-        Self::new(self.base.clone(), assemble(fresh, &self.base, hidden))
+        Self::new(self.base.clone(), assemble(sorted(fresh), &self.base, hidden))
     }
 
     /// The same graph with its delta folded into a new base.
@@ -58,13 +65,18 @@ fn copy(file: File<'_>) -> Segment {
     segment
 }
 
-/// Lays `segments` over `base`, of which the files at the sorted positions `hidden` no longer count.
-fn assemble(mut segments: Vec<Segment>, base: &Layer, hidden: Vec<u32>) -> Layer {
+fn sorted(mut segments: Vec<Segment>) -> impl Iterator<Item = Segment> {
     segments.par_sort_unstable_by(|a, b| a.path.cmp(&b.path));
+    segments.into_iter()
+}
+
+/// Lays `segments` over `base`, of which the files at the sorted positions `hidden` no longer count.
+fn assemble(segments: impl Iterator<Item = Segment>, base: &Layer, hidden: Vec<u32>) -> Layer {
     let first_node = base.nodes.len() as u32;
+    let (mut layer, mut files, mut segments) = take_nodes(segments, first_node);
     let mut index_of = FxHashMap::default();
-    index_of.reserve(segments.iter().map(|segment| segment.nodes.len()).sum());
-    index_of.extend(segments.iter().flat_map(|segment| &segment.nodes).map(|node| node.key).zip(first_node..));
+    index_of.reserve(layer.nodes.len());
+    index_of.extend(layer.nodes.iter().map(|node| node.key).zip(first_node..));
 
     let find = |key: NodeKey| {
         index_of.get(&key.0).copied().or_else(|| {
@@ -83,7 +95,9 @@ fn assemble(mut segments: Vec<Segment>, base: &Layer, hidden: Vec<u32>) -> Layer
     predecessors.sort_unstable();
     drop(index_of);
 
-    let mut layer = concatenate(segments, edges, first_node);
+    drop(segments);
+    add_edges(&mut layer, &mut files, edges);
+    layer.files = files.into();
     (layer.hidden_files, layer.successors, layer.predecessors) =
         (hidden.into(), successors.into(), predecessors.into());
     let ((outgoing, incoming), ((by_key, collisions), (by_name, unresolved_by_name))) = rayon::join(
@@ -99,7 +113,7 @@ type Edges = (Vec<EdgeRow>, Vec<u32>);
 fn take_edges(segment: &mut Segment, find: impl Fn(NodeKey) -> Option<u32>) -> Edges {
     segment.compact();
     let (mut rows, mut receivers) = (Vec::with_capacity(segment.edges.len()), Vec::new());
-    for run in std::mem::take(&mut segment.edges).chunk_by(|a, b| a.source == b.source) {
+    for run in take(&mut segment.edges).chunk_by(|a, b| a.source == b.source) {
         let Some(source) = find(run[0].source) else { continue };
         rows.extend(run.iter().filter_map(|edge| {
             let target = find(edge.target)?;
@@ -122,52 +136,51 @@ fn take_edges(segment: &mut Segment, find: impl Fn(NodeKey) -> Option<u32>) -> E
     (rows, receivers)
 }
 
-/// The rows of a layer, without its indexes.
-fn concatenate(segments: Vec<Segment>, edges_by_file: Vec<Edges>, first_node: u32) -> Layer {
-    fn append<T>(column: &mut Vec<T>, rows: impl IntoIterator<Item = T>) -> Span {
-        let start = column.len() as u32;
-        column.extend(rows);
-        Span { start, end: column.len() as u32 }
-    }
-    let total = |length: fn(&Segment) -> usize| segments.iter().map(length).sum();
-    let mut text = Vec::with_capacity(total(|segment| segment.text.len()));
-    let mut nodes = Vec::with_capacity(total(|segment| segment.nodes.len()));
-    let mut unresolved = Vec::with_capacity(total(|segment| segment.unresolved.len()));
+fn append<T>(column: &mut Vec<T>, rows: impl IntoIterator<Item = T>) -> Span {
+    let start = column.len() as u32;
+    column.extend(rows);
+    Span { start, end: column.len() as u32 }
+}
+
+/// A layer with all of `segments` but their edges, its files, and the segments with only their edges left.
+fn take_nodes(segments: impl Iterator<Item = Segment>, first_node: u32) -> (Layer, Vec<FileRow>, Vec<Segment>) {
+    let (mut text, mut nodes, mut unresolved, mut file_text) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (files, rest) = (segments.zip(0..))
+        .map(|(mut segment, file)| {
+            segment.unresolved.sort_unstable();
+            segment.unresolved.dedup();
+            let row = FileRow {
+                text: text.len() as u64,
+                text_length: segment.text.len() as u32,
+                coverage: segment.coverage as u32,
+                path: append(&mut file_text, segment.path.bytes()),
+                language: append(&mut file_text, segment.language.bytes()),
+                problem: append(&mut file_text, segment.problem.bytes()),
+                nodes: append(&mut nodes, take(&mut segment.nodes).into_iter().map(|node| NodeRow { file, ..node })),
+                edges: Span::default(),
+                unresolved: append(&mut unresolved, take(&mut segment.unresolved)),
+                content: segment.content,
+            };
+            text.extend_from_slice(take(&mut segment.text).as_bytes());
+            (row, segment)
+        })
+        .unzip();
+    let (text, nodes, unresolved, file_text) = (text.into(), nodes.into(), unresolved.into(), file_text.into());
+    (Layer { first_node, file_text, text, nodes, unresolved, ..Layer::default() }, files, rest)
+}
+
+fn add_edges(layer: &mut Layer, files: &mut [FileRow], edges_by_file: Vec<Edges>) {
     let mut edges = Vec::with_capacity(edges_by_file.iter().map(|(rows, _)| rows.len()).sum());
-    let (mut files, mut file_text, mut third_party, mut receivers) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for ((segment, (own_edges, own_receivers)), file) in segments.into_iter().zip(edges_by_file).zip(0..) {
-        let own_nodes = append(&mut nodes, segment.nodes.iter().map(|&node| NodeRow { file, ..node }));
-        let is_own = |node: u32| (own_nodes.start..own_nodes.end).contains(&node.wrapping_sub(first_node));
+    let (mut third_party, mut receivers) = (Vec::new(), Vec::new());
+    for (file, (own_edges, own_receivers)) in files.iter_mut().zip(edges_by_file) {
+        let is_own = |node: u32| file.nodes.range().contains(&(node.wrapping_sub(layer.first_node) as usize));
         let positioned = own_edges.iter().zip(edges.len() as u32..);
         let narrowed = positioned.clone().filter(|(edge, _)| edge.kind & EdgeRow::WITHIN != 0);
         receivers.extend(narrowed.zip(own_receivers).map(|((_, at), class)| [at, class]));
         third_party.extend(positioned.filter(|(edge, _)| !is_own(edge.source)).map(|(_, at)| at));
-        files.push(FileRow {
-            text: text.len() as u64,
-            text_length: segment.text.len() as u32,
-            coverage: segment.coverage as u32,
-            path: append(&mut file_text, segment.path.bytes()),
-            language: append(&mut file_text, segment.language.bytes()),
-            problem: append(&mut file_text, segment.problem.bytes()),
-            nodes: own_nodes,
-            edges: append(&mut edges, own_edges),
-            unresolved: append(&mut unresolved, segment.unresolved),
-            content: segment.content,
-        });
-        text.extend_from_slice(segment.text.as_bytes());
+        file.edges = append(&mut edges, own_edges);
     }
-    Layer {
-        first_node,
-        files: files.into(),
-        file_text: file_text.into(),
-        text: text.into(),
-        nodes: nodes.into(),
-        edges: edges.into(),
-        receivers: receivers.into(),
-        unresolved: unresolved.into(),
-        third_party_edges: third_party.into(),
-        ..Layer::default()
-    }
+    (layer.edges, layer.receivers, layer.third_party_edges) = (edges.into(), receivers.into(), third_party.into());
 }
 
 /// Groups the edges by `end`, with a counting sort.

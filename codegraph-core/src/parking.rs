@@ -9,6 +9,7 @@ use crate::{NodeKey, Relation, Resolution, Segment, segment::SegmentEdge};
 /// A segment whose text, nodes and edges have been written out.
 pub struct Parked {
     rest: Segment,
+    /// In bytes.
     lengths: [usize; 3],
 }
 
@@ -22,11 +23,21 @@ impl Segment {
         }));
         let parts = [text.as_bytes(), bytemuck::cast_slice(&nodes), bytemuck::cast_slice(&edges)];
         parts.into_iter().try_for_each(|part| out.write_all(part))?;
-        Ok(Parked { rest: self, lengths: [text.len(), nodes.len(), edges.len()] })
+        Ok(Parked { rest: self, lengths: parts.map(<[u8]>::len) })
     }
 }
 
 impl Parked {
+    /// The path of its file.
+    pub fn path(&self) -> &str {
+        &self.rest.path
+    }
+
+    /// How many bytes were written.
+    pub fn size(&self) -> usize {
+        self.lengths.iter().sum()
+    }
+
     /// The segment again, given what [`Segment::park`] wrote.
     pub fn fetch(self, from: &mut impl Read) -> io::Result<Segment> {
         let text = String::from_utf8(rows(from, self.lengths[0])?).map_err(io::Error::other)?;
@@ -45,8 +56,8 @@ impl Parked {
     }
 }
 
-fn rows<T: Pod>(from: &mut impl Read, count: usize) -> io::Result<Vec<T>> {
-    let mut rows = bytemuck::zeroed_vec(count);
+fn rows<T: Pod>(from: &mut impl Read, bytes: usize) -> io::Result<Vec<T>> {
+    let mut rows = bytemuck::zeroed_vec(bytes / size_of::<T>());
     from.read_exact(bytemuck::cast_slice_mut(&mut rows))?;
     Ok(rows)
 }

@@ -109,6 +109,11 @@ impl Segment {
         }
     }
 
+    /// The path of its file.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
     /// Says that the file is not wholly in the graph, and why.
     pub fn set_problem(&mut self, coverage: Coverage, reason: &str) {
         (self.coverage, self.problem) = (coverage, reason.into());

@@ -404,16 +404,15 @@ impl<'b> Pipeline<'b> {
             (self.previous, self.files.values().all(|file| file.is_removed || file.reads.is_some()));
         // The facts are the largest thing in memory, and assembly is about to copy the graph.
         drop(self);
-        let segments = spool.into_segments()?;
+        let graph = spool.drain(|segments| match (exports.is_some(), is_whole) {
+            (true, true) => Graph::from_sorted(segments),
+            (true, false) => previous.graph.updated(segments.collect(), &removed).folded(),
+            (false, _) => previous.graph.updated(segments.collect(), &removed),
+        })?;
         if exports.is_none() {
-            let graph = previous.graph.updated(segments, &removed);
-            return Ok((
-                Snapshot { graph, base_tables: previous.base_tables.clone(), delta_tables: tables },
-                Rewritten::Delta,
-            ));
+            let base_tables = previous.base_tables.clone();
+            return Ok((Snapshot { graph, base_tables, delta_tables: tables }, Rewritten::Delta));
         }
-        let graph =
-            if is_whole { Graph::from_segments(segments) } else { previous.graph.updated(segments, &removed).folded() };
         Ok((Snapshot { graph, base_tables: tables, delta_tables: Tables::default() }, Rewritten::Base))
     }
 }

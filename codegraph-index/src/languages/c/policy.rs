@@ -12,6 +12,9 @@ pub(super) struct C;
 
 const DEREFERENCE: Name<'static> = Name::constant("operator*");
 
+/// A name that more files declare, as every kernel module does `init_module`, is sought only where it is included.
+const MAX_NAMESAKES: usize = 1024;
+
 static RULES: Rules = Rules {
     separator: "::",
     overloading: Overloading::BestOfNearest,
@@ -255,6 +258,9 @@ impl Policy for C {
         }
         let is_global_type = row.kind().is_class() && { row.parent } == DeclId::FILE && !row.is_out_of_line();
         let mut found = if is_global_type { defined_globally(ev, decl) } else { namesakes(ev, decl) };
+        if found.len() > MAX_NAMESAKES {
+            found.retain(|other| ev.project.is_included(other.file, includes::resolve));
+        }
         found.retain(|&mut other| announces(ev, decl, other));
         prefer(&mut found, |other| other.file == decl.file);
         prefer(&mut found, |other| ev.project.is_included(other.file, includes::resolve));
