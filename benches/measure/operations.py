@@ -50,8 +50,11 @@ def whole_graph(symbol: str) -> list[Question]:
 
 def milliseconds(server: Server, tool: str, arguments: dict[str, Any]) -> float:
     start = time.perf_counter()
-    server.call(tool, **arguments)
-    return 1000 * (time.perf_counter() - start)
+    reply = server.call(tool, **arguments)
+    taken = 1000 * (time.perf_counter() - start)
+    if reply.get("isError") or {"candidates", "suggestions"} & reply["structuredContent"].keys():
+        sys.exit(f"{tool} gave no answer: {reply['content'][0]['text']}")
+    return taken
 
 
 def status(server: Server, name: str) -> list[str]:
@@ -87,12 +90,17 @@ def main() -> int:
     with Server(args.folder) as server:
         file = server.call("find_symbol", name=args.symbol)["structuredContent"]["result"][0]["file"]
         targets = (50, 1000) if args.large else (5, 50)
-        for questions, target in zip([structural(args.symbol, args.hub, file), whole_graph(args.symbol)], targets):
+        for questions, target in zip(
+            [structural(args.symbol, args.hub, file), whole_graph(args.symbol)], targets, strict=True
+        ):
             for what, tool, arguments in questions:
                 first, *later = [milliseconds(server, tool, arguments) for _ in range(1 + RUNS)]
                 median = statistics.median(later)
                 is_over |= median > target
-                print(f"  {what:20}{median:9.1f} ms   first {first:9.1f}   target {target}" + "   OVER" * (median > target))
+                print(
+                    f"  {what:20}{median:9.1f} ms   first {first:9.1f}   target {target}"
+                    + "   OVER" * (median > target)
+                )
         if args.rounds:
             edit_rounds(server, args.folder / file, args.symbol, args.rounds)
     return int(is_over)

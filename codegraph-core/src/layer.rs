@@ -172,9 +172,9 @@ impl Layer {
     pub(crate) fn node_text(&self, node: NodeRow, parts: Range<usize>) -> Range<usize> {
         let length = |parts: &[u16]| parts.iter().map(|&length| usize::from(length)).sum::<usize>();
         let file_start = self.files.at(node.file as usize).text as usize;
-        let [name_start, name_length, parameters, ..] = node.lengths.map(usize::from);
+        let [name_start, name_length, parameters, ..] = node.lengths;
         let (skipped, length) = match (node.flags & NodeRow::NAMED_IN_SIGNATURE != 0, parts.start) {
-            (true, 0 | 1) => (parameters + name_start, name_length),
+            (true, 0 | 1) => (usize::from(parameters) + usize::from(name_start), name_length.into()),
             (true, _) => (length(&node.lengths[2..parts.start]), length(&node.lengths[parts])),
             (false, _) => (length(&node.lengths[..parts.start]), length(&node.lengths[parts])),
         };

@@ -261,10 +261,8 @@ fn call_query<Q: Query + DeserializeOwned>(call: &Call<'_>, mut arguments: Argum
     let target: Target = parse(["project", "branch"].iter().filter_map(|&key| arguments.remove_entry(key)).collect())?;
     let query: Q = parse(arguments)?;
     // Clients run read-only tools unasked, so those must not clone.
-    if target.project.as_deref().is_some_and(codegraph_index::is_url) {
-        return Err(Error::Invalid("`project` is a name or path; give a URL to `index_repo` first".into()));
-    }
-    let project = call.projects.get(target.project.as_deref(), target.branch.as_deref())?.with_control(call.control);
+    let project =
+        call.projects.get_to_read(target.project.as_deref(), target.branch.as_deref())?.with_control(call.control);
     (call.on_refresh)(Some(project.root()));
     let scope = project.scope()?;
     (call.on_refresh)(None);

@@ -175,3 +175,12 @@ fn a_repository_s_settings_run_no_program() {
     assert_eq!(owners(&fixture, "main.py::main"), "one 2 1.00");
     assert!(!fixture.project.root().join("ran").exists());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_out_of_the_project_does_not_tell_what_exists_there() {
+    let (fixture, outside) = (Fixture::new("=== a.py\ndef run(): pass\n"), tempfile::tempdir().unwrap());
+    std::fs::write(outside.path().join("there.txt"), "").unwrap();
+    std::os::unix::fs::symlink(outside.path(), fixture.project.root().join("link")).unwrap();
+    assert!(matches!(fixture.refusal(WhoOwns::of("link/there.txt")), codegraph_query::Error::NoMatch(_)));
+}

@@ -68,7 +68,7 @@ pub(super) struct Survey<'g> {
 }
 
 struct Surveyed<'g> {
-    node: Node<'g>,
+    path: &'g str,
     symbols: usize,
     /// Its most used symbols, each behind its weight.
     key: Vec<(Reverse<usize>, Node<'g>)>,
@@ -126,7 +126,7 @@ impl<'g> Survey<'g> {
             let splits =
                 groups.iter().enumerate().filter_map(|(at, (path, files))| Some((largest_part(path, files)?, at)));
             let Some(((_, Reverse(part)), at)) = splits.max() else { break };
-            let (moved, left) = groups[at].1.iter().partition::<Vec<_>, _>(|file| file.node.path().starts_with(part));
+            let (moved, left) = groups[at].1.iter().partition::<Vec<_>, _>(|file| file.path.starts_with(part));
             // What little is left of a folder is not worth a row while there are larger folders to split.
             let is_scrap = left.len() <= 3 && symbols(&left) * 50 < symbols(&moved);
             groups[at].1 = if is_scrap { Vec::new() } else { left };
@@ -143,7 +143,7 @@ impl<'g> Survey<'g> {
             key.sort_unstable();
             let mut seen = FxHashSet::default();
             let names = key.iter().map(|(_, node)| short_name(*node)).filter(|&name| seen.insert(name));
-            let path = common_folder(files.iter().map(|file| file.node.path())).into();
+            let path = common_folder(files.iter().map(|file| file.path)).into();
             Folder { path, files: files.len(), key_symbols: names.take(named).map(Into::into).collect() }
         };
         let mut folders = Vec::from_iter(groups.into_iter().filter(|(_, files)| !files.is_empty()).map(folder));
@@ -168,7 +168,7 @@ impl<'g> Surveyed<'g> {
         key.sort_unstable();
         key.truncate(KEY_SYMBOLS);
         let symbols = file.file().nodes().filter(|node| node.label().is_type() || node.label().is_function()).count();
-        Self { node: file, symbols, key }
+        Self { path: file.path(), symbols, key }
     }
 }
 
@@ -189,7 +189,7 @@ fn users(nodes: &[Node<'_>]) -> usize {
 
 /// The folder just below `path` that holds the most symbols of `files`, with their number.
 fn largest_part<'g>(path: &str, files: &[&Surveyed<'g>]) -> Option<(usize, Reverse<&'g str>)> {
-    let part = |file: &Surveyed<'g>| next_folder(file.node.path(), path);
+    let part = |file: &Surveyed<'g>| next_folder(file.path, path);
     let parts = files.chunk_by(|a, b| part(a) == part(b));
     parts.filter_map(|run| Some((run.iter().map(|file| file.symbols).sum(), Reverse(part(run[0])?)))).max()
 }

@@ -6,7 +6,7 @@ mod hotspots;
 mod owners;
 mod reach;
 
-use std::fmt;
+use std::{fmt, path::PathBuf};
 
 pub use co_changes::{CoChange, CoChanges};
 use codegraph_index::History;
@@ -38,7 +38,13 @@ enum Entity<'g> {
 impl<'g> Entity<'g> {
     fn find(scope: &'g Scope, selector: &Selector, history: Option<&History>) -> Result<Self, Error> {
         let (text, root) = (scope.plain(selector)?, scope.project.root());
-        let on_disk = Some(root.join(text)).filter(|path| path.starts_with(root));
+        // A link out of the project must not tell what exists there.
+        let is_inside = |path: &PathBuf| {
+            let (folder, root) =
+                (path.parent().and_then(|folder| folder.canonicalize().ok()), root.canonicalize().ok());
+            folder.zip(root).is_some_and(|(folder, root)| folder.starts_with(root))
+        };
+        let on_disk = Some(root.join(text)).filter(is_inside);
         let on_disk = on_disk.and_then(|path| path.symlink_metadata().ok());
         if history.is_some_and(|history| history.file(text).is_some()) || on_disk.as_ref().is_some_and(|m| m.is_file())
         {

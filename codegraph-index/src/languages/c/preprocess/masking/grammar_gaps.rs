@@ -81,6 +81,12 @@ impl<'a> Masker<'a, '_> {
             (word, _) if !is_declaring && !self.is_cpp && starts_type(word) && matches!(self.previous(), "(" | ",") => {
                 self.type_as_argument(token)?
             }
+            // `extern typeof(f) f;` declares nothing new, and would seem a variable.
+            ("extern", "typeof" | "__typeof__")
+                if self.text_ahead(2) == self.text_ahead(4) && self.text_ahead(5) == ";" =>
+            {
+                self.pending.truncate(self.pending.len() - 6);
+            }
             ("asm" | "__asm" | "__asm__", _) => {
                 while self.ahead(0).is_some_and(Token::is_word) && self.text_ahead(1) != ";" {
                     self.pending.pop();
