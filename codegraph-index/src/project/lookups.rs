@@ -22,6 +22,8 @@ pub(crate) struct Lookups<'p> {
     pub family: Family,
     reads: Reads,
     read_files: FixedBitSet,
+    /// One declaration is mostly read several times in a row.
+    last_read: DeclRef,
     included: Option<FixedBitSet>,
 }
 
@@ -29,7 +31,7 @@ impl<'p> Lookups<'p> {
     pub fn new(project: &'p Project<'p>, home: FileId) -> Self {
         let family = project.files[home.0 as usize].family;
         let read_files = FixedBitSet::with_capacity(project.files.len());
-        Self { project, home, family, reads: Reads::default(), read_files, included: None }
+        Self { project, home, family, reads: Reads::default(), read_files, last_read: home.root(), included: None }
     }
 
     pub fn into_reads(mut self) -> Reads {
@@ -55,7 +57,9 @@ impl<'p> Lookups<'p> {
     pub fn decl(&mut self, decl: DeclRef) -> Decl {
         let facts = self.facts(decl.file);
         let row = facts.decl(decl.id);
-        self.record_name(decl.file, facts.name_hash(row.name));
+        if decl.file != self.home && std::mem::replace(&mut self.last_read, decl) != decl {
+            self.record_name(decl.file, facts.name_hash(row.name));
+        }
         row
     }
 
@@ -172,7 +176,7 @@ impl<'p> Lookups<'p> {
         project.resolver.get_or_init(|| Box::new(make(&mut files))).downcast_ref()
     }
 
-    pub fn files_in(&mut self, folder: &str) -> Vec<FileId> {
+    pub fn files_in(&mut self, folder: &str) -> impl Iterator<Item = FileId> + use<'p> {
         self.reads.record(Read::listing(folder));
         self.project.files_in(folder)
     }

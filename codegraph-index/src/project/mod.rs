@@ -129,15 +129,20 @@ impl<'p> Project<'p> {
     }
 
     /// The files that lie in `folder` itself.
-    fn files_in(&self, folder: &str) -> Vec<FileId> {
+    fn files_in(&self, folder: &str) -> impl Iterator<Item = FileId> + use<'_, 'p> {
         let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-        let (mut next, mut found) = (self.files.partition_point(|file| *file.path < *prefix), Vec::new());
-        while let Some(rest) = self.files.get(next).and_then(|file| file.path.strip_prefix(&prefix)) {
-            found.extend((!rest.contains('/')).then_some(FileId(next as u32)));
-            let below = rest.find('/').map(|slash| &self.files[next].path[..=prefix.len() + slash]);
-            next += below.map_or(1, |below| self.files[next..].partition_point(|file| file.path.starts_with(below)));
-        }
-        found
+        let mut next = self.files.partition_point(|file| *file.path < *prefix);
+        std::iter::from_fn(move || {
+            loop {
+                let path = self.files.get(next)?.path;
+                let Some(slash) = path.strip_prefix(&prefix)?.find('/') else {
+                    next += 1;
+                    return Some(FileId(next as u32 - 1));
+                };
+                let below = &path[..=prefix.len() + slash];
+                next += self.files[next..].partition_point(|file| file.path.starts_with(below));
+            }
+        })
     }
 
     /// Whether any file lies under `folder`.

@@ -32,9 +32,8 @@ fn extract(text: &str) -> Facts {
 pub(super) fn project_of(ev: &mut Evaluator<'_>, file: FileId) -> Option<DeclRef> {
     let found = ev.listed(file.root(), Topic::Manifest, |ev| {
         let mut folders = folders_up(folder(ev.project.path(file)));
-        let project = folders.find_map(|folder| {
-            ev.project.files_in(folder).into_iter().find(|&other| ev.project.path(other).ends_with(".csproj"))
-        });
+        let project = folders
+            .find_map(|folder| ev.project.files_in(folder).find(|&other| ev.project.path(other).ends_with(".csproj")));
         project.map(FileId::root).into_iter().collect()
     });
     found.first().copied()

@@ -14,8 +14,37 @@ const MODULES: Space = Space::GLOBAL.child(Name::constant("#modules"));
 const PACKAGE: DeclId = DeclId(1);
 
 /// The systems and processors that a file's name can tie it to, but for the default ones.
-const OTHER_TARGETS: &str = "aix android darwin dragonfly freebsd hurd illumos ios js netbsd openbsd plan9 solaris wasip1 windows zos \
-    386 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64 s390x wasm";
+const OTHER_TARGETS: [&str; 29] = [
+    "aix",
+    "android",
+    "darwin",
+    "dragonfly",
+    "freebsd",
+    "hurd",
+    "illumos",
+    "ios",
+    "js",
+    "netbsd",
+    "openbsd",
+    "plan9",
+    "solaris",
+    "wasip1",
+    "windows",
+    "zos",
+    "386",
+    "arm",
+    "arm64",
+    "loong64",
+    "mips",
+    "mips64",
+    "mips64le",
+    "mipsle",
+    "ppc64",
+    "ppc64le",
+    "riscv64",
+    "s390x",
+    "wasm",
+];
 
 /// A `go.mod` declares its module's path, and each `replace` with a folder as an import.
 pub(super) fn read_manifest(text: &str) -> Facts {
@@ -52,7 +81,7 @@ fn is_test(ev: &Evaluator<'_>, file: FileId) -> bool {
 /// The system or processor at the end of a file's name, unless it is a default one.
 fn target(path: &str) -> Option<&str> {
     let mut suffixes = file_name(path).trim_end_matches(".go").trim_end_matches("_test").split('_').skip(1);
-    suffixes.find(|suffix| OTHER_TARGETS.split(' ').any(|known| known == *suffix))
+    suffixes.find(|suffix| OTHER_TARGETS.contains(suffix))
 }
 
 pub(super) fn package_name<'a>(ev: &mut Evaluator<'a>, file: FileId) -> Name<'a> {
@@ -86,7 +115,7 @@ fn package_at<'a>(ev: &mut Evaluator<'a>, path: &str) -> Option<Ty<'a>> {
             && !is_test(ev, file)
             && !matches!(package_name(ev, file).text(), "main" | "documentation" | "")
     };
-    let file = ev.project.files_in(path).into_iter().find(|&file| is_library(ev, file))?;
+    let file = ev.project.files_in(path).find(|&file| is_library(ev, file))?;
     Some(Ty::Module(ev.arena.alloc(Module::new(folder(ev.project.path(file)), Some(file)))))
 }
 
