@@ -57,5 +57,7 @@ pub fn content_hash(bytes: &[u8]) -> ContentHash {
 
 /// The text of a source file: UTF-8 unless a byte-order mark says UTF-16, with bad bytes replaced.
 pub fn decode_text(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    // Every reader of the text counts lines by LF.
+    if text.contains('\n') { text } else { text.replace('\r', "\n").into() }
 }

@@ -60,8 +60,9 @@ fn deep_nesting_and_long_chains_are_cut_and_reported() {
 #[test]
 fn files_as_editors_save_them_give_the_same_graph() {
     let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let forms: [fn(&str) -> Vec<u8>; 4] = [
+    let forms: [fn(&str) -> Vec<u8>; 5] = [
         |text| text.replace('\n', "\r\n").into(),
+        |text| text.replace('\n', "\r").into(),
         |text| format!("\u{feff}{text}").into(),
         |text| text.trim_end().into(),
         utf16,
