@@ -12,15 +12,29 @@ use crate::{
     segment::SegmentEdge,
 };
 
+/// How much text and how many nodes some segments have. A column that grew to its size would be held twice.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Room {
+    text: usize,
+    nodes: usize,
+}
+
+impl Room {
+    /// Makes room for `segment` too.
+    pub fn add(&mut self, segment: &Segment) {
+        (self.text, self.nodes) = (self.text + segment.text.len(), self.nodes + segment.nodes.len());
+    }
+}
+
 impl Graph {
     /// A graph of these files, all in its base. Their paths must differ.
     pub fn from_segments(segments: Vec<Segment>) -> Self {
-        Self::from_sorted(sorted(segments))
+        Self::new(assemble(sorted(segments), &Layer::default(), Vec::new()), Layer::default())
     }
 
     /// As [`Self::from_segments`], for segments that come by path. Each one's text and nodes are dropped as it comes.
-    pub fn from_sorted(segments: impl Iterator<Item = Segment>) -> Self {
-        Self::new(assemble(segments, &Layer::default(), Vec::new()), Layer::default())
+    pub fn from_sorted(segments: impl Iterator<Item = Segment>, room: Room) -> Self {
+        Self::new(assemble((segments, room), &Layer::default(), Vec::new()), Layer::default())
     }
 
     /// This graph with `fresh` files added or replaced and `removed` ones gone. Only the delta is rewritten.
@@ -65,15 +79,17 @@ fn copy(file: File<'_>) -> Segment {
     segment
 }
 
-fn sorted(mut segments: Vec<Segment>) -> impl Iterator<Item = Segment> {
+fn sorted(mut segments: Vec<Segment>) -> (impl Iterator<Item = Segment>, Room) {
+    let mut room = Room::default();
+    segments.iter().for_each(|segment| room.add(segment));
     segments.par_sort_unstable_by(|a, b| a.path.cmp(&b.path));
-    segments.into_iter()
+    (segments.into_iter(), room)
 }
 
 /// Lays `segments` over `base`, of which the files at the sorted positions `hidden` no longer count.
-fn assemble(segments: impl Iterator<Item = Segment>, base: &Layer, hidden: Vec<u32>) -> Layer {
+fn assemble((segments, room): (impl Iterator<Item = Segment>, Room), base: &Layer, hidden: Vec<u32>) -> Layer {
     let first_node = base.nodes.len() as u32;
-    let (mut layer, mut files, mut segments) = take_nodes(segments, first_node);
+    let (mut layer, mut files, mut segments) = take_nodes(segments, room, first_node);
     let mut index_of = FxHashMap::default();
     index_of.reserve(layer.nodes.len());
     index_of.extend(layer.nodes.iter().map(|node| node.key).zip(first_node..));
@@ -143,8 +159,13 @@ fn append<T>(column: &mut Vec<T>, rows: impl IntoIterator<Item = T>) -> Span {
 }
 
 /// A layer with all of `segments` but their edges, its files, and the segments with only their edges left.
-fn take_nodes(segments: impl Iterator<Item = Segment>, first_node: u32) -> (Layer, Vec<FileRow>, Vec<Segment>) {
-    let (mut text, mut nodes, mut unresolved, mut file_text) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+fn take_nodes(
+    segments: impl Iterator<Item = Segment>,
+    room: Room,
+    first_node: u32,
+) -> (Layer, Vec<FileRow>, Vec<Segment>) {
+    let (mut text, mut nodes) = (Vec::with_capacity(room.text), Vec::with_capacity(room.nodes));
+    let (mut unresolved, mut file_text) = (Vec::new(), Vec::new());
     let (files, rest) = (segments.zip(0..))
         .map(|(mut segment, file)| {
             segment.unresolved.sort_unstable();

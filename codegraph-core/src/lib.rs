@@ -23,6 +23,7 @@ mod visit;
 mod walk;
 
 pub use amend::Amendments;
+pub use assemble::Room;
 pub use cycles::Cycle;
 pub use graph::Graph;
 pub use id::{NodeKey, SymbolId};

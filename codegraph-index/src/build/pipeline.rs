@@ -46,7 +46,7 @@ struct Entry<'b> {
     size: u64,
     fresh: Option<Fresh>,
     /// Its previous facts, if it had some and has changed.
-    old_facts: Option<Facts>,
+    old_facts: Option<Box<Facts>>,
     /// Whether what it includes may have changed, which the reads do not record.
     is_rewired: bool,
     reads: Option<Column<u32>>,
@@ -204,7 +204,7 @@ impl<'b> Pipeline<'b> {
             self.files.values_mut().filter(|file| (file.is_removed || file.fresh.is_some()) && file.old_facts.is_none())
         {
             if let Some(record) = file.before.filter(Record::has_facts) {
-                file.old_facts = Some(load_facts(self.reader.cache, &record.facts).ok_or(LostFacts)?);
+                file.old_facts = Some(load_facts(self.reader.cache, &record.facts).ok_or(LostFacts)?.into());
             }
         }
         Ok(())
@@ -231,8 +231,9 @@ impl<'b> Pipeline<'b> {
             file.is_removed
                 || file.fresh.is_some() && file.before.is_none_or(|old| old.facts != file.record(path).facts)
         });
-        edited
-            .map(move |(&path, file)| (path, file.old_facts.as_ref().unwrap_or(none), file.new_facts().unwrap_or(none)))
+        edited.map(move |(&path, file)| {
+            (path, file.old_facts.as_deref().unwrap_or(none), file.new_facts().unwrap_or(none))
+        })
     }
 
     /// The files that have gained or lost their facts or changed their family, and so their place in the project.
@@ -381,7 +382,7 @@ impl<'b> Pipeline<'b> {
         let gone = self.files.iter().filter(|(_, file)| file.is_removed);
         let gone: Vec<_> = gone
             .filter_map(|(&path, file)| {
-                Some(Candidate { path, content: file.before?.content, facts: file.old_facts.as_ref()? })
+                Some(Candidate { path, content: file.before?.content, facts: file.old_facts.as_deref()? })
             })
             .collect();
         let new = self.files.iter().filter(|(_, file)| file.before.is_none() && !gone.is_empty());
@@ -404,8 +405,8 @@ impl<'b> Pipeline<'b> {
             (self.previous, self.files.values().all(|file| file.is_removed || file.reads.is_some()));
         // The facts are the largest thing in memory, and assembly is about to copy the graph.
         drop(self);
-        let graph = spool.drain(|segments| match (exports.is_some(), is_whole) {
-            (true, true) => Graph::from_sorted(segments),
+        let graph = spool.drain(|segments, room| match (exports.is_some(), is_whole) {
+            (true, true) => Graph::from_sorted(segments, room),
             (true, false) => previous.graph.updated(segments.collect(), &removed).folded(),
             (false, _) => previous.graph.updated(segments.collect(), &removed),
         })?;

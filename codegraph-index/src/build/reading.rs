@@ -16,12 +16,12 @@ use crate::{
     project::{FileId, Lookups, Project, Spelled, file_name, load_facts},
 };
 
-/// How far a new or changed file has come.
+/// How far a new or changed file has come. Facts are boxed, since every file of the tree has room for one of these.
 pub(super) enum Stage {
     Skipped(String),
     /// It waits for the other files' macros.
-    Scanned(Facts),
-    Extracted(Extracted),
+    Scanned(Box<Facts>),
+    Extracted(Box<Extracted>),
 }
 
 pub(super) struct Extracted {
@@ -49,8 +49,9 @@ impl Reader<'_> {
     /// What can be made of the file at `path` alone, unless its hash is `known`.
     pub fn read(&self, path: &str, known: Option<ContentHash>) -> io::Result<Option<Fresh>> {
         let (content, bytes) = self.bytes(path);
-        let scan =
-            |preprocessor: &Preprocessor, text: &str, _: &FrontEnd| Ok(Stage::Scanned((preprocessor.scan)(text)));
+        let scan = |preprocessor: &Preprocessor, text: &str, _: &FrontEnd| {
+            Ok(Stage::Scanned(Box::new((preprocessor.scan)(text))))
+        };
         (known != Some(content)).then(|| self.analyse(path, content, bytes, scan)).transpose()
     }
 
@@ -137,14 +138,14 @@ impl Reader<'_> {
         extract: impl FnOnce() -> Result<Facts, TooHard>,
     ) -> io::Result<Stage> {
         if let Some(facts) = load_facts(self.cache, &key) {
-            return Ok(Stage::Extracted(Extracted { key, facts, spelled, was_parsed: false }));
+            return Ok(Stage::Extracted(Box::new(Extracted { key, facts, spelled, was_parsed: false })));
         }
         Ok(match extract() {
             Ok(facts) => {
                 let mut bytes = Vec::with_capacity(4 * facts.code_size());
                 column::encode(&facts, &mut bytes)?;
                 self.cache.put(key, &bytes)?;
-                Stage::Extracted(Extracted { key, facts, spelled, was_parsed: true })
+                Stage::Extracted(Box::new(Extracted { key, facts, spelled, was_parsed: true }))
             }
             Err(too_hard) => Stage::Skipped(too_hard.to_string()),
         })

@@ -6,7 +6,7 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use codegraph_core::{Parked, Segment};
+use codegraph_core::{Parked, Room, Segment};
 
 /// Segments of this many nodes and edges in all stay in memory, and the rest go to a temporary file. Debug builds
 /// keep few, so that tests take both ways.
@@ -18,6 +18,7 @@ pub(super) struct Spool(Mutex<Held>);
 #[derive(Default)]
 struct Held {
     weight: usize,
+    room: Room,
     places: Vec<Place>,
     file: Option<BufWriter<File>>,
     written: u64,
@@ -33,6 +34,7 @@ impl Spool {
     pub fn add(&self, segment: Segment) -> io::Result<()> {
         let held = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         held.weight += segment.weight();
+        held.room.add(&segment);
         if held.weight > KEPT_WEIGHT && held.file.is_none() {
             // With no temporary folder, a build only takes more memory.
             held.file = tempfile::tempfile().ok().map(|file| BufWriter::with_capacity(1 << 18, file));
@@ -50,8 +52,8 @@ impl Spool {
     }
 
     /// Gives `consume` the segments by path, each read back only when its turn comes.
-    pub fn drain<T>(self, consume: impl FnOnce(&mut dyn Iterator<Item = Segment>) -> T) -> io::Result<T> {
-        let Held { mut places, file, .. } = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+    pub fn drain<T>(self, consume: impl FnOnce(&mut dyn Iterator<Item = Segment>, Room) -> T) -> io::Result<T> {
+        let Held { mut places, file, room, .. } = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
         let (mut file, mut failure) = (file.map(BufWriter::into_inner).transpose()?, None);
         places.sort_unstable_by(|a, b| a.path().cmp(b.path()));
         let fetch = |place| match (place, &mut file) {
@@ -61,8 +63,10 @@ impl Spool {
             }
             (Place::Parked(..), None) => Err(io::ErrorKind::NotFound.into()),
         };
-        let result =
-            consume(&mut places.into_iter().map(fetch).map_while(|it| it.map_err(|cause| failure = Some(cause)).ok()));
+        let result = consume(
+            &mut places.into_iter().map(fetch).map_while(|it| it.map_err(|cause| failure = Some(cause)).ok()),
+            room,
+        );
         failure.map_or(Ok(result), Err)
     }
 }

@@ -56,14 +56,14 @@ pub(crate) struct SourceFile<'p> {
     pub family: Family,
     pub key: FactsKey,
     node: NodeKey,
-    facts: OnceLock<Facts>,
+    facts: OnceLock<Box<Facts>>,
     includes: OnceLock<Box<[FileId]>>,
 }
 
 impl<'p> SourceFile<'p> {
     /// A file whose facts are at hand, or else in the cache under `key`.
     pub fn new(path: &'p str, family: Family, key: FactsKey, facts: Option<Facts>) -> Self {
-        let facts = facts.map_or_else(OnceLock::new, OnceLock::from);
+        let facts = facts.map(Box::new).map_or_else(OnceLock::new, OnceLock::from);
         Self { path, family, key, node: NodeKey::of_file(path), facts, includes: OnceLock::new() }
     }
 }
@@ -156,9 +156,9 @@ impl<'p> Project<'p> {
     pub fn facts(&self, id: FileId) -> &Facts {
         match self.file(id) {
             Some(file) => file.facts.get_or_init(|| {
-                load_facts(self.cache, &file.key).unwrap_or_else(|| {
+                load_facts(self.cache, &file.key).map(Box::new).unwrap_or_else(|| {
                     self.lost_facts.store(true, Ordering::Relaxed);
-                    Facts::default()
+                    Box::default()
                 })
             }),
             None => &languages::prelude(id.0 as usize - self.files.len()).facts,
