@@ -29,7 +29,8 @@ impl Room {
 impl Graph {
     /// A graph of these files, all in its base. Their paths must differ.
     pub fn from_segments(segments: Vec<Segment>) -> Self {
-        Self::new(assemble(sorted(segments), &Layer::default(), Vec::new()), Layer::default())
+        let (segments, room) = sorted(segments);
+        Self::from_sorted(segments, room)
     }
 
     /// As [`Self::from_segments`], for segments that come by path. Each one's text and nodes are dropped as it comes.

@@ -30,6 +30,10 @@ pub const ANALYSIS_VERSION: u64 = match u64::from_str_radix(env!("ANALYSIS_VERSI
 /// Extraction and linking recurse up to their depth limits. Only the pages that are reached take memory.
 const STACK_BYTES: usize = 256 << 20;
 
+fn deep_threads() -> std::io::Result<rayon::ThreadPool> {
+    rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().map_err(std::io::Error::other)
+}
+
 /// A graph with what it takes to update it. Each of its two layers is stored with its tables.
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
@@ -108,7 +112,7 @@ pub fn build(
     control: &Control,
 ) -> Result<Built, BuildError> {
     let (empty, reader) = (Snapshot::default(), Reader { sources, cache });
-    let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().map_err(std::io::Error::other)?;
+    let threads = deep_threads()?;
     threads.install(|| {
         let previous = previous.unwrap_or(&empty);
         if let Ok(built) = Pipeline::new(previous, reader, control).run(changes)? {

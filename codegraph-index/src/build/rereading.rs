@@ -4,9 +4,10 @@ use bumpalo::Bump;
 use codegraph_core::{File, Node};
 use rayon::prelude::*;
 
-use super::{FactCache, STACK_BYTES, Snapshot, tables::Record};
+use super::{FactCache, Snapshot, deep_threads, tables::Record};
 use crate::{
     Arguments, Use, Verdict,
+    facts::Facts,
     languages::{Family, Language},
     link::{UseReader, blanket_imports},
     project::{Lookups, Project, SourceFile},
@@ -28,7 +29,7 @@ impl Snapshot {
             cache,
             files,
             |file| file.path(),
-            |_, reader, blanket_imports| FileUses { uses: reader.uses(), blanket_imports },
+            |_, reader, facts| FileUses { uses: reader.uses(), blanket_imports: blanket_imports(facts) },
         )
     }
 
@@ -46,7 +47,7 @@ impl Snapshot {
         cache: &dyn FactCache,
         items: &[Item],
         path_of: impl Fn(&Item) -> &str + Sync,
-        read: impl Fn(&Item, UseReader<'_, 'g>, Vec<u64>) -> T + Sync,
+        read: impl Fn(&Item, UseReader<'_, 'g>, &Facts) -> T + Sync,
     ) -> Option<Vec<T>> {
         if items.is_empty() {
             return Some(Vec::new());
@@ -62,9 +63,9 @@ impl Snapshot {
             let (facts, arena) = (project.facts(file), Bump::new());
             let policy = Language::of_code(facts.language).family.front_end()?.policy;
             let reader = UseReader::new(Lookups::new(&project, file), &self.graph, policy, &arena);
-            Some(read(item, reader, blanket_imports(facts)))
+            Some(read(item, reader, facts))
         };
-        let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().ok()?;
+        let threads = deep_threads().ok()?;
         let all = threads.install(|| items.par_iter().map(|item| read_one(item).unwrap_or_default()).collect());
         (!project.has_lost_facts()).then_some(all)
     }

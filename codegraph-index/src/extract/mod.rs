@@ -6,7 +6,7 @@ mod syntax;
 mod text;
 
 pub(crate) use locals::Locals;
-pub(crate) use syntax::{Field, Grammar, Syntax, kinds};
+pub(crate) use syntax::{Field, Grammar, MAX_DEPTH, Syntax, budget, kinds, parse};
 pub(crate) use text::{Prepared, clean_doc, doc_at};
 
 /// A file whose parse took more work than its size warrants.

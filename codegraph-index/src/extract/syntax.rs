@@ -9,7 +9,7 @@ use crate::facts::{Builder, Facts};
 
 /// Deeper nodes are left out, which bounds every extractor's recursion. Long `else if` and `a + b + ..` chains in
 /// generated code nest about a thousand deep.
-const MAX_DEPTH: usize = 2000;
+pub(crate) const MAX_DEPTH: usize = 2000;
 
 /// tree-sitter reports every 100 steps. Real code takes under one step a byte.
 const STEPS_PER_REPORT: usize = 100;
@@ -107,6 +107,27 @@ thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
 }
 
+/// Answers tree-sitter's reports of progress on `text`, and stops it once it has spent what that size allows.
+pub(crate) fn budget(text: &[u8]) -> impl FnMut() -> ControlFlow<()> {
+    let mut reports_left = 1000 + text.len() * MAX_STEPS_PER_BYTE / STEPS_PER_REPORT;
+    move || {
+        reports_left = reports_left.saturating_sub(1);
+        if reports_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+pub(crate) fn parse(language: &Language, text: &[u8]) -> Result<tree_sitter::Tree, TooHard> {
+    let mut spend = budget(text);
+    let mut progress = |_: &ParseState| spend();
+    let parsed = PARSER.with_borrow_mut(|parser| {
+        // This also resets the parser, which would otherwise resume a parse that was given up.
+        parser.set_language(language).ok()?;
+        let options = ParseOptions::new().progress_callback(&mut progress);
+        parser.parse_with_options(&mut |offset, _| text.get(offset..).unwrap_or_default(), None, Some(options))
+    });
+    parsed.ok_or(TooHard)
+}
+
 impl<K: Copy + Default> Grammar<K> {
     pub fn new(language: Language, kind_of: fn(&str, bool) -> Option<K>) -> Self {
         let kind = |id| kind_of(language.node_kind_for_id(id)?, language.node_kind_is_named(id));
@@ -124,18 +145,7 @@ impl<K: Copy + Default> Grammar<K> {
 
     /// Parses `text`, which stands in for that of `source` byte for byte.
     pub fn parse_as<'t>(&self, source: &'t Prepared<'t>, text: &[u8]) -> Result<Tree<'t, K>, TooHard> {
-        let mut reports_left = 1000 + text.len() * MAX_STEPS_PER_BYTE / STEPS_PER_REPORT;
-        let mut spend = |_: &ParseState| {
-            reports_left = reports_left.saturating_sub(1);
-            if reports_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        let parsed = PARSER.with_borrow_mut(|parser| {
-            // This also resets the parser, which would otherwise resume a parse that was given up.
-            parser.set_language(&self.language).ok()?;
-            let options = ParseOptions::new().progress_callback(&mut spend);
-            parser.parse_with_options(&mut |offset, _| text.get(offset..).unwrap_or_default(), None, Some(options))
-        });
-        Ok(self.flatten(&parsed.ok_or(TooHard)?, source))
+        Ok(self.flatten(&parse(&self.language, text)?, source))
     }
 
     fn flatten<'t>(&self, parsed: &tree_sitter::Tree, source: &'t Prepared<'t>) -> Tree<'t, K> {

@@ -1,16 +1,12 @@
-//! Parses a text and runs a language's query over it, both within a budget.
+//! Runs a language's query over a syntax tree, within a budget.
 
 use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
-use tree_sitter::{
-    Language, Node, ParseOptions, Parser, Query, QueryCursor, QueryCursorOptions, StreamingIterator, Tree,
-};
+use tree_sitter::{Language, Node, Query, QueryCursor, QueryCursorOptions, StreamingIterator, Tree};
 
-use crate::extract::TooHard;
+use crate::extract::{MAX_DEPTH, TooHard, budget};
 
-/// Deeper nodes are left out, which bounds the extractor's recursion.
-const MAX_DEPTH: usize = 2000;
 /// Matches that may be under way at once. Each step of a query costs time for each of them.
 const MAX_OPEN_MATCHES: u32 = 256;
 
@@ -164,25 +160,6 @@ impl Capture {
 pub(super) struct Patterns {
     query: Query,
     captures: Vec<Capture>,
-}
-
-/// Allows 20 steps for each byte of `text`. tree-sitter asks every 100 steps, and real code takes about one a byte.
-fn budget(text: &[u8]) -> impl FnMut() -> ControlFlow<()> {
-    let mut left = 1000 + text.len() / 5;
-    move || {
-        left = left.saturating_sub(1);
-        if left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
-}
-
-pub(super) fn parse(grammar: &Language, text: &[u8]) -> Result<Tree, TooHard> {
-    let (mut parser, mut spend) = (Parser::new(), budget(text));
-    parser.set_language(grammar).map_err(|_| TooHard)?;
-    let mut progress = |_: &_| spend();
-    let options = ParseOptions::new().progress_callback(&mut progress);
-    parser
-        .parse_with_options(&mut |offset, _| text.get(offset..).unwrap_or_default(), None, Some(options))
-        .ok_or(TooHard)
 }
 
 /// Where the first thing stands that the parser skipped or made up.

@@ -26,7 +26,7 @@ pub(super) use table::OUTLINES;
 
 use super::Language;
 use crate::{
-    extract::{Prepared, TooHard},
+    extract::{Prepared, TooHard, parse},
     facts::{Facts, Flags, Name, Shelf, Space},
 };
 
@@ -120,7 +120,7 @@ impl Outline {
         let text = text.replace("\r\n", "\n");
         let mut mended = text.clone().into_bytes();
         (self.mend)(&mut mended);
-        let tree = captures::parse(&grammar, &mended)?;
+        let tree = parse(&grammar, &mended)?;
         let patterns = self.loaded().query.get_or_init(|| captures::Patterns::compile(&grammar, self.query));
         let captured = patterns.run(&tree, &text)?;
         let source = Prepared::verbatim(&text);

@@ -3,16 +3,12 @@
 use std::{cmp::Reverse, fmt};
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::table;
-use crate::{
-    Answer, Error, Query, Relation, Scope,
-    answer::Paging,
-    graph::{Direction, Edge, File, NodeIndex},
-};
+use super::{reach::tied_files, table};
+use crate::{Answer, Error, Query, Scope, answer::Paging, graph::Direction};
 
 /// Asks for the files with the most connections.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -55,6 +51,7 @@ impl Query for Hotspots {
         let history = scope.history(&mut notices)?;
         let files = Vec::from_iter(scope.graph().files());
         // Each tie counts for both of its files, so one direction is enough.
+        let used_files = |file| Vec::from_iter(tied_files(file, Direction::Outgoing).keys().map(|other| other.index()));
         let used: Vec<_> =
             files.par_iter().map(|&file| if scope.is_cancelled() { Vec::new() } else { used_files(file) }).collect();
         let mut users = FxHashMap::<_, usize>::default();
@@ -70,16 +67,6 @@ impl Query for Hotspots {
         rows.sort_by_key(|row| Reverse((if self.churn { row.connections * row.commits } else { 0 }, row.connections)));
         Ok(paging.answer(scope, Ranking { churn: self.churn }, notices, &rows, Hotspot::clone))
     }
-}
-
-/// The nodes of the other files that `file` uses.
-fn used_files(file: File<'_>) -> Vec<NodeIndex> {
-    let mut used = FxHashSet::default();
-    for node in file.nodes() {
-        let note = |edge: Edge<'_>| used.extend(edge.target.file().node().map(|node| node.index()));
-        node.visit_edges(Direction::Outgoing, |relation| relation != Relation::Defines, note);
-    }
-    used.into_iter().filter(|&other| Some(other) != file.node().map(|own| own.index())).collect()
 }
 
 impl fmt::Display for Answer<Hotspot, Ranking> {

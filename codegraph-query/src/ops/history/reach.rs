@@ -10,7 +10,7 @@ use super::{Entity, Topic, entity_name, table};
 use crate::{
     Answer, Error, Label, MAX_DEPTH, Query, Relation, Scope, Selector,
     answer::Paging,
-    graph::{Direction, File, Node},
+    graph::{Direction, Edge, File, Node},
     ops::{
         impact::{RELATIONS, dependents},
         unresolved, with_members,
@@ -167,15 +167,16 @@ impl Query for Deps {
 }
 
 /// The other files that `file` uses or is used by, each with one relation: `IMPORTS` if there is that.
-pub(super) fn tied_files(file: File<'_>, way: Direction) -> FxHashMap<Node<'_>, Relation> {
+pub(super) fn tied_files<'g>(file: File<'g>, way: Direction) -> FxHashMap<Node<'g>, Relation> {
     let mut tied = FxHashMap::default();
-    for edge in
-        file.nodes().flat_map(|node| node.edges_unordered(way)).filter(|edge| edge.relation != Relation::Defines)
-    {
+    let mut note = |edge: Edge<'g>| {
         if let Some(other) = edge.far_end(way).file().node().filter(|&other| Some(other) != file.node()) {
             let kept = tied.entry(other).or_insert(edge.relation);
             *kept = std::cmp::min_by_key(*kept, edge.relation, |&relation| (relation != Relation::Imports, relation));
         }
+    };
+    for node in file.nodes() {
+        node.visit_edges(way, |relation| relation != Relation::Defines, &mut note);
     }
     tied
 }
