@@ -81,7 +81,7 @@ pub(crate) struct Lexer<'s> {
     pub comments: Vec<Comment<'s>>,
 }
 
-const IS_WORD: [bool; 256] = {
+pub(super) const IS_WORD: [bool; 256] = {
     let (mut table, mut byte) = ([true; 256], 0u8);
     while byte < 0x80 {
         table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';

@@ -1,8 +1,10 @@
 //! What every language's extractor works with: its text, a flat syntax tree, and the locals in scope.
 
+mod abridged;
 pub(crate) mod lexer;
 mod locals;
 mod syntax;
+mod tables;
 mod text;
 
 pub(crate) use locals::Locals;

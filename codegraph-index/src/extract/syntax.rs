@@ -4,7 +4,11 @@ use std::{cell::RefCell, ops::ControlFlow};
 
 use tree_sitter::{Language, ParseOptions, ParseState, Parser};
 
-use super::{Prepared, TooHard, lexer::Comment};
+use super::{
+    Prepared, TooHard,
+    abridged::{Abridger, ProseFinder},
+    lexer::Comment,
+};
 use crate::facts::{Builder, Facts};
 
 /// Deeper nodes are left out, which bounds every extractor's recursion. Long `else if` and `a + b + ..` chains in
@@ -81,6 +85,7 @@ pub(crate) struct Grammar<K> {
     kinds: Vec<Option<K>>,
     fields: Vec<Field>,
     comments: [u16; 3],
+    abridger: Option<Abridger>,
 }
 
 #[derive(Clone, Copy)]
@@ -136,7 +141,12 @@ impl<K: Copy + Default> Grammar<K> {
         let fields = (0..=language.field_count() as u16).map(field).collect();
         let comments =
             ["comment", "line_comment", "multiline_comment"].map(|name| language.id_for_node_kind(name, true));
-        Self { comments, language, kinds, fields }
+        Self { comments, language, kinds, fields, abridger: None }
+    }
+
+    /// Hands the parser abridged texts. See [`Abridger::new`].
+    pub fn abridging(self, other_keywords: &[&str], find_prose: ProseFinder) -> Self {
+        Self { abridger: Some(Abridger::new(&self.language, other_keywords, find_prose)), ..self }
     }
 
     pub fn parse<'t>(&self, source: &'t Prepared<'t>) -> Result<Tree<'t, K>, TooHard> {
@@ -145,28 +155,38 @@ impl<K: Copy + Default> Grammar<K> {
 
     /// Parses `text`, which stands in for that of `source` byte for byte.
     pub fn parse_as<'t>(&self, source: &'t Prepared<'t>, text: &[u8]) -> Result<Tree<'t, K>, TooHard> {
-        Ok(self.flatten(&parse(&self.language, text)?, source))
+        let abridged = self.abridger.as_ref().map(|abridger| abridger.abridge(text));
+        let text = abridged.as_ref().map_or(text, |abridged| &abridged.text);
+        let origin = |offset: usize| abridged.as_ref().map_or(offset as u32, |abridged| abridged.origin(offset));
+        Ok(self.flatten(&parse(&self.language, text)?, source, origin))
     }
 
-    fn flatten<'t>(&self, parsed: &tree_sitter::Tree, source: &'t Prepared<'t>) -> Tree<'t, K> {
+    fn flatten<'t>(
+        &self,
+        parsed: &tree_sitter::Tree,
+        source: &'t Prepared<'t>,
+        origin: impl Fn(usize) -> u32,
+    ) -> Tree<'t, K> {
         let entries = Vec::with_capacity(parsed.root_node().descendant_count() / 2);
         let mut tree = Tree { source, entries, first_error: None, too_deep: false, comments: Vec::new() };
         let mut seeks_error = parsed.root_node().has_error();
-        let (mut cursor, mut open) = (parsed.walk(), Vec::new());
+        let (mut cursor, mut open) = (parsed.walk(), Vec::<usize>::new());
+        let is_sound = !seeks_error;
         loop {
             let node = cursor.node();
             if seeks_error && (node.is_error() || node.is_missing()) {
-                (tree.first_error, seeks_error) = (Some(node.start_byte() as u32), false);
+                (tree.first_error, seeks_error) = (Some(origin(node.start_byte())), false);
             }
-            let id = node.kind_id();
+            let (id, mut last) = (node.kind_id(), None);
             if self.comments.contains(&id) {
-                tree.comments.push((node.start_byte() as u32, node.end_byte() as u32));
+                tree.comments.push((origin(node.start_byte()), origin(node.end_byte())));
             }
             // The id of an error lies past the table.
             if let Some(kind) = self.kinds.get(usize::from(id)).copied().unwrap_or(Some(K::default())) {
                 let field = cursor.field_id().and_then(|id| self.fields.get(usize::from(id.get())).copied());
-                let (start, end) = (node.start_byte() as u32, node.end_byte() as u32);
+                let (start, end) = (origin(node.start_byte()), origin(node.end_byte()));
                 let position = tree.entries.len();
+                last = Some(end);
                 tree.entries.push(Entry {
                     kind,
                     field: field.unwrap_or(Field::None),
@@ -181,10 +201,18 @@ impl<K: Copy + Default> Grammar<K> {
                     continue;
                 }
             }
-            while !cursor.goto_next_sibling() {
-                let Some(parent) = open.pop() else { return tree };
+            loop {
+                let Some(&parent) = open.last() else { return tree };
+                let end = tree.entries[parent].end;
+                // The step past the last child is the cursor's dearest, and the text mostly tells that none is left.
+                let rest = last.and_then(|last| source.text.as_bytes().get(last as usize..end as usize));
+                let is_done = is_sound && matches!(rest, Some([] | [b')' | b']' | b'}' | b';']));
+                if !is_done && cursor.goto_next_sibling() {
+                    break;
+                }
                 cursor.goto_parent();
-                tree.entries[parent].after = tree.entries.len() as u32;
+                open.pop();
+                (tree.entries[parent].after, last) = (tree.entries.len() as u32, Some(end));
             }
         }
     }

@@ -2,7 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::lexer::{Comment, Dialect, Lexer, Token, TokenKind};
+use super::{
+    lexer::{Comment, Dialect, Lexer, Token, TokenKind},
+    tables::Tables,
+};
 
 /// A text that is ready to be parsed.
 #[derive(Default)]
@@ -44,7 +47,7 @@ impl<'s> Prepared<'s> {
     /// A text of `tokens` alone. The parser spends as long on a byte of a comment or indent as on one of code.
     pub fn from_tokens<'t>(original: &'s str, tokens: impl Iterator<Item = Token<'t>>) -> Self {
         let (mut text, mut starts, mut origins) = (String::with_capacity(original.len() / 2), vec![0], vec![1]);
-        let mut line = 1;
+        let (mut line, mut tables) = (1, Tables::default());
         for token in tokens {
             if token.line != line {
                 line = token.line;
@@ -64,6 +67,12 @@ impl<'s> Prepared<'s> {
                 }
             }
             text.push_str(token.text);
+            if let Some((length, rows, earlier)) = tables.needless(&token, (text.len(), starts.len(), line)) {
+                text.truncate(length);
+                starts.truncate(rows);
+                origins.truncate(rows);
+                line = earlier;
+            }
         }
         Self { text: text.into(), original, starts, origins, ..Self::default() }
     }

@@ -113,7 +113,7 @@ type Syntax<'t> = crate::extract::Syntax<'t, Kind>;
 
 fn extract(source: &Prepared<'_>) -> Result<Facts, TooHard> {
     static GRAMMAR: LazyLock<Grammar<Kind>> =
-        LazyLock::new(|| Grammar::new(tree_sitter_java::LANGUAGE.into(), Kind::of));
+        LazyLock::new(|| Grammar::new(tree_sitter_java::LANGUAGE.into(), Kind::of).abridging(&[], |_| Vec::new()));
     let tree = GRAMMAR.parse(source)?;
     let mut extractor = Extractor {
         source,

@@ -7,6 +7,7 @@ mod expressions;
 mod mixins;
 mod modules;
 mod policy;
+mod prose;
 mod statements;
 
 use std::sync::LazyLock;
@@ -112,8 +113,9 @@ type Syntax<'t> = crate::extract::Syntax<'t, Kind>;
 type Exprs = smallvec::SmallVec<[ExprId; 4]>;
 
 fn extract(source: &Prepared<'_>) -> Result<Facts, TooHard> {
-    static GRAMMAR: LazyLock<Grammar<Kind>> =
-        LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE.into(), Kind::of));
+    static GRAMMAR: LazyLock<Grammar<Kind>> = LazyLock::new(|| {
+        Grammar::new(tree_sitter_python::LANGUAGE.into(), Kind::of).abridging(&["True", "False", "None"], prose::find)
+    });
     let tree = GRAMMAR.parse(source)?;
     let mut extractor = Extractor {
         facts: Builder::new(source.text.len(), source.line_count()),
