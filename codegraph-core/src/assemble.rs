@@ -114,6 +114,10 @@ fn assemble((segments, room): (impl Iterator<Item = Segment>, Room), base: &Laye
 
     drop(segments);
     add_edges(&mut layer, &mut files, edges);
+    for file in &mut files {
+        let next = base.files.partition_point(0..base.files.len(), |other| base.path(other) < layer.path(*file));
+        file.rank = base.files.get(next).map_or(first_node, |next| next.nodes.start);
+    }
     layer.files = files.into();
     (layer.hidden_files, layer.successors, layer.predecessors) =
         (hidden.into(), successors.into(), predecessors.into());
@@ -175,6 +179,8 @@ fn take_nodes(
                 text: text.len() as u64,
                 text_length: segment.text.len() as u32,
                 coverage: segment.coverage as u32,
+                top_level: segment.nodes.iter().filter(|node| node.flags & NodeRow::TOP_LEVEL != 0).count() as u32,
+                rank: 0,
                 path: append(&mut file_text, segment.path.bytes()),
                 language: append(&mut file_text, segment.language.bytes()),
                 problem: append(&mut file_text, segment.problem.bytes()),

@@ -4,6 +4,7 @@
 
 use std::{fmt, io, marker::PhantomData, ops::Range};
 
+use ascii::AsciiStr;
 use bincode::{
     BorrowDecode, Encode,
     config::{self, Config},
@@ -93,7 +94,9 @@ impl Column<u8> {
     /// The text in `range`; empty if that is not inside the column or not UTF-8.
     #[inline]
     pub fn text(&self, range: Range<usize>) -> &str {
-        self.bytes.get(range).and_then(|bytes| str::from_utf8(bytes).ok()).unwrap_or_default()
+        let bytes = self.bytes.get(range).unwrap_or_default();
+        // Names and paths are short and nearly always ASCII, which is several times quicker to check.
+        AsciiStr::from_ascii(bytes).map_or_else(|_| str::from_utf8(bytes).unwrap_or_default(), AsciiStr::as_str)
     }
 }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::{
     Amendments, Direction, Edge, File, Node, NodeIndex, NodeKey, Relation, Resolution, SymbolId, UnresolvedCall,
     id::{edge_id, name_hash},
-    layer::{Layer, compare_names},
+    layer::{FileRow, Layer, Span, compare_names},
 };
 
 /// An immutable code graph. Clones share their data.
@@ -16,13 +16,17 @@ pub struct Graph {
     pub(crate) base: Layer,
     pub(crate) delta: Layer,
     pub(crate) amendments: Option<Arc<Amendments>>,
+    /// The first and the last of the base's files that the delta hides. Most rows lie outside them.
+    hidden_bounds: [FileRow; 2],
 }
 
 impl Graph {
     /// Joins a base with the delta that was made for it, or with `Layer::default()`.
     pub fn new(base: Layer, mut delta: Layer) -> Self {
         delta.first_node = base.nodes.len() as u32;
-        Self { base, delta, amendments: None }
+        let ends = [delta.hidden_files.iter().next(), delta.hidden_files.iter().next_back()];
+        let hidden_bounds = ends.map(|file| file.and_then(|file| base.files.get(file as usize)).unwrap_or_default());
+        Self { base, delta, amendments: None, hidden_bounds }
     }
 
     /// This graph as the `amendments` that were made for it leave it. An update starts from the graph without them.
@@ -43,6 +47,12 @@ impl Graph {
     /// The layer of the files that changed since the base was written.
     pub fn delta(&self) -> &Layer {
         &self.delta
+    }
+
+    /// The ids of the nodes whose outgoing edges may differ from the base's, those that are gone included. One may repeat.
+    pub fn patched_sources(&self) -> impl Iterator<Item = SymbolId> {
+        let hidden = self.hidden_files().flat_map(|file| self.base.edges.rows(file.edges.range()));
+        hidden.chain(self.delta.edges.iter()).map(|edge| self.node(NodeIndex(edge.source)).id())
     }
 
     /// Every file, skipped ones too, by path.
@@ -85,7 +95,10 @@ impl Graph {
 
     /// How many edges there are.
     pub fn edge_count(&self) -> usize {
-        let hidden: usize = self.hidden_files().map(|file| file.edges.range().len()).sum();
+        let files = self.layers().flat_map(|layer| self.files_in(layer)).map(File::row);
+        let own = files.fold(0usize, |sum, file| {
+            sum.saturating_add(file.edges.range().len()).saturating_add(file.top_level as usize)
+        });
         let shared: FxHashSet<Node<'_>> = self
             .layers()
             .flat_map(|layer| layer.third_party_edges.iter().filter_map(move |edge| self.edge_in(layer, edge)))
@@ -94,7 +107,7 @@ impl Graph {
         let out = Direction::Outgoing;
         let repeats: usize = shared.iter().map(|node| node.edges_unordered(out).count() - node.edges(out).len()).sum();
         let (added, withdrawn) = self.amendments().map_or((0, 0), |it| (it.added(), it.withdrawn()));
-        (self.base.edges.len() + self.delta.edges.len() + added).saturating_sub(hidden + repeats + withdrawn)
+        own.saturating_add(added).saturating_sub(repeats + withdrawn)
     }
 
     /// A number above every [`NodeIndex`] of this graph.
@@ -105,10 +118,7 @@ impl Graph {
     /// The node at an index that this graph gave out.
     #[inline]
     pub fn node(&self, index: NodeIndex) -> Node<'_> {
-        match index.0.checked_sub(self.delta.first_node) {
-            Some(own) => self.node_in(&self.delta, own),
-            None => self.node_in(&self.base, index.0),
-        }
+        Node { graph: self, index }
     }
 
     /// The node with this id.
@@ -163,13 +173,13 @@ impl Graph {
         shown.map(move |position| File { graph: self, layer, position })
     }
 
-    fn hidden_files(&self) -> impl Iterator<Item = crate::layer::FileRow> {
+    fn hidden_files(&self) -> impl Iterator<Item = FileRow> {
         self.delta.hidden_files.iter().map(|position| self.base.files.at(position as usize))
     }
 
     #[inline]
-    pub(crate) fn node_in<'g>(&'g self, layer: &'g Layer, own: u32) -> Node<'g> {
-        Node { graph: self, layer, own }
+    pub(crate) fn node_in(&self, layer: &Layer, own: u32) -> Node<'_> {
+        self.node(NodeIndex(layer.first_node.saturating_add(own)))
     }
 
     /// Whether the delta may hide parts of `layer`.
@@ -185,7 +195,19 @@ impl Graph {
 
     #[inline]
     fn shows_node(&self, node: Node<'_>) -> bool {
-        !self.is_overlaid(node.layer) || self.shows_file(node.layer, node.row().file)
+        !self.is_hidden(node.index.0, |file| file.nodes)
+    }
+
+    /// Whether the base's row at `position`, in the column that `span` is of, belongs to a file that the delta hides.
+    #[inline]
+    fn is_hidden(&self, position: u32, span: impl Fn(FileRow) -> Span) -> bool {
+        let [first, last] = self.hidden_bounds;
+        if !(span(first).start..span(last).end).contains(&position) {
+            return false;
+        }
+        let (hidden, span) = (&self.delta.hidden_files, |file: u32| span(self.base.files.at(file as usize)));
+        let nearest = hidden.partition_point(0..hidden.len(), |file| span(file).end <= position);
+        hidden.get(nearest).is_some_and(|file| span(file).start <= position)
     }
 
     /// The nodes from `first` on in name order, as long as `wanted` holds for their names.
@@ -213,32 +235,11 @@ impl Graph {
         key.id(if contested { self.nodes_with_plain_id(plain).filter(|node| node.key() < key).count() } else { 0 })
     }
 
-    pub(crate) fn edges_at(&self, node: u32, direction: Direction) -> impl Iterator<Item = Edge<'_>> {
-        self.rows_at(node, direction).filter_map(|(layer, edge)| self.edge_in(layer, edge))
-    }
-
-    /// Where the edges at `node` are stored. Some may be hidden.
-    #[inline]
-    pub(crate) fn rows_at(&self, node: u32, direction: Direction) -> impl Iterator<Item = (&Layer, u32)> {
-        // The base knows a replaced node by the index that it had there.
-        let in_base = self.delta.predecessors.matching(node, |[new, _]| new).next().map_or(node, |[_, old]| old);
-        let added = self.amendments().map(|amendments| (&amendments.added, node));
-        [(&self.base, in_base), (&self.delta, node)].into_iter().chain(added).flat_map(move |(layer, node)| {
-            let adjacency = if direction == Direction::Outgoing { &layer.outgoing } else { &layer.incoming };
-            layer.edges_at(adjacency, node).map(move |edge| (layer, edge))
-        })
-    }
-
     #[inline]
     pub(crate) fn edge_in<'g>(&'g self, layer: &'g Layer, position: u32) -> Option<Edge<'g>> {
         let row = layer.edges.get(position as usize)?;
-        if self.is_overlaid(layer) {
-            let edges_of = |file: u32| self.base.files.at(file as usize).edges;
-            let hidden = &self.delta.hidden_files;
-            let nearest = hidden.partition_point(0..hidden.len(), |file| edges_of(file).end <= position);
-            if hidden.get(nearest).is_some_and(|file| edges_of(file).start <= position) {
-                return None;
-            }
+        if self.is_overlaid(layer) && self.is_hidden(position, |file| file.edges) {
+            return None;
         }
         let edge = Edge {
             source: self.current(row.source)?,

@@ -5,10 +5,10 @@ use std::ops::Range;
 use bincode::{BorrowDecode, Encode};
 use bytemuck::{Pod, Zeroable};
 
-use crate::{ContentHash, Dispatch, Relation, Resolution, column::Column};
+use crate::{ContentHash, Direction, Dispatch, Relation, Resolution, column::Column};
 
 /// A run of rows in some column.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Span {
     pub start: u32,
@@ -21,13 +21,17 @@ impl Span {
     }
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct FileRow {
     /// Where the texts of this file's nodes and unresolved calls start in `Layer::text`.
     pub text: u64,
     pub text_length: u32,
     pub coverage: u32,
+    /// How many of its nodes are `NodeRow::TOP_LEVEL`.
+    pub top_level: u32,
+    /// In a delta: how many of the base's nodes come before its own, by path.
+    pub rank: u32,
     pub path: Span,
     pub language: Span,
     pub problem: Span,
@@ -59,6 +63,8 @@ impl NodeRow {
     pub const OVERRIDES_LIBRARY: u8 = 8;
     /// It has no qualifier, and its name is stored only inside its signature, as far in as the first length says.
     pub const NAMED_IN_SIGNATURE: u8 = 16;
+    /// Its file defines it. That edge has no row: in a C project, such edges are a quarter of all.
+    pub const TOP_LEVEL: u8 = 32;
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -198,16 +204,17 @@ impl Layer {
         }
     }
 
-    /// The positions in `edges` of those that `adjacency` lists for `node`, an index in the whole graph.
+    /// The positions in `edges` of those at `node`, an index in the whole graph.
     #[inline]
-    pub(crate) fn edges_at<'a>(&self, adjacency: &'a Adjacency, node: u32) -> impl Iterator<Item = u32> + use<'a> {
-        let row = match node.checked_sub(self.first_node) {
+    pub(crate) fn edges_at(&self, direction: Direction, node: Option<u32>) -> impl Iterator<Item = u32> + use<'_> {
+        let adjacency = if direction == Direction::Outgoing { &self.outgoing } else { &self.incoming };
+        let row = node.and_then(|node| match node.checked_sub(self.first_node) {
             Some(own) => Some(own as usize).filter(|&own| own < self.nodes.len()),
             None => {
                 let rank = adjacency.foreign.partition_point(0..adjacency.foreign.len(), |other| other < node);
                 (adjacency.foreign.get(rank) == Some(node)).then(|| self.nodes.len() + rank)
             }
-        };
+        });
         let start = |row| adjacency.starts.at(row) as usize;
         adjacency.edges.rows(row.map_or(0..0, |row| start(row)..start(row + 1)))
     }
@@ -215,5 +222,8 @@ impl Layer {
 
 /// Orders names as `Layer::nodes_by_name` does.
 pub(crate) fn compare_names(left: &[u8], right: &[u8]) -> std::cmp::Ordering {
-    left.iter().map(u8::to_ascii_lowercase).cmp(right.iter().map(u8::to_ascii_lowercase))
+    // Generated names share long beginnings.
+    let same =
+        8 * left.as_chunks::<8>().0.iter().zip(right.as_chunks().0).take_while(|(left, right)| left == right).count();
+    left[same..].iter().map(u8::to_ascii_lowercase).cmp(right[same..].iter().map(u8::to_ascii_lowercase))
 }

@@ -10,6 +10,7 @@ mod amend;
 mod assemble;
 pub mod column;
 mod cycles;
+mod distances;
 mod edge;
 mod graph;
 mod id;

@@ -1,8 +1,8 @@
 //! The shortest paths between two sets of nodes.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use crate::{Direction, Node, Relation, Step, Walk};
+use crate::{Node, Relation, Step, distances::Distances};
 
 /// What [`PathSearch::run`] looks for.
 #[derive(Clone, Copy)]
@@ -40,15 +40,13 @@ impl<'g> PathSearch<'_, 'g> {
     /// Paths that repeat no node, shortest first. `allowed` sees each step as its user, what is used, and the relation.
     pub fn run(&self, allowed: impl Fn(Node<'g>, Node<'g>, Relation) -> bool) -> (Vec<Vec<Step<'g>>>, PathsEnd) {
         // Distances to the targets keep the depth-first search on paths that can arrive in time.
-        let mut distances = Walk::new(self.targets, Direction::Incoming, self.budget);
+        let mut distances = Distances::new(*self, allowed);
         let sources: FxHashSet<_> = self.sources.iter().copied().collect();
-        let mut moves: FxHashMap<Node<'g>, Vec<Step<'g>>> = FxHashMap::default();
         let (mut paths, mut budget) = (Vec::<Vec<Step<'g>>>::new(), self.budget);
         let mut length = 0;
         loop {
             length += 1;
-            distances.advance_until(self.relations, |step| allowed(step.to, step.from, step.edge.relation), self.stop);
-            if distances.was_cut() {
+            if distances.extend().is_none() {
                 return (paths, PathsEnd::Cut);
             }
             let mut may_be_longer = false;
@@ -57,8 +55,7 @@ impl<'g> PathSearch<'_, 'g> {
                 let (mut path, mut tried) = (Vec::<Step<'g>>::new(), vec![0]);
                 while let Some(next) = tried.last_mut() {
                     let here = path.last().map_or(source, |step| step.to);
-                    let options = moves.entry(here).or_insert_with(|| self.moves_from(here, &allowed));
-                    let Some(&step) = options.get(*next) else {
+                    let Some(&step) = distances.moves_from(here).get(*next) else {
                         tried.pop();
                         path.pop();
                         continue;
@@ -69,7 +66,7 @@ impl<'g> PathSearch<'_, 'g> {
                     };
                     budget = left;
                     let taken = path.len() as u32 + 1;
-                    match distances.depth_of(step.to) {
+                    match distances.of(step.to) {
                         Some(0) if taken < length => {}
                         Some(0) if paths.len() == self.count => return (paths, PathsEnd::More),
                         Some(0) => paths.push(path.iter().copied().chain([step]).collect()),
@@ -79,7 +76,7 @@ impl<'g> PathSearch<'_, 'g> {
                             tried.push(0);
                         }
                         Some(_) => may_be_longer = true,
-                        None => may_be_longer |= !distances.is_finished(),
+                        None => may_be_longer |= !distances.is_complete(),
                     }
                 }
             }
@@ -90,14 +87,5 @@ impl<'g> PathSearch<'_, 'g> {
                 return (paths, PathsEnd::Longer(length));
             }
         }
-    }
-
-    /// One step to each node that `node` uses: the first call, and a direct one where there is one.
-    fn moves_from(&self, node: Node<'g>, allowed: impl Fn(Node<'g>, Node<'g>, Relation) -> bool) -> Vec<Step<'g>> {
-        let mut steps = node.steps(Direction::Outgoing, self.relations);
-        steps.retain(|step| allowed(step.from, step.to, step.edge.relation));
-        steps.sort_unstable();
-        steps.dedup_by_key(|step| step.to);
-        steps
     }
 }

@@ -121,8 +121,17 @@ impl Segment {
 
     /// Notes that the node at `position` overrides a method from outside the project.
     pub fn set_overrides_library(&mut self, position: u32) {
+        self.add_flag(position, NodeRow::OVERRIDES_LIBRARY);
+    }
+
+    /// Adds the `DEFINES` edge from the file to the node at `position`, on the line of its name.
+    pub fn set_top_level(&mut self, position: u32) {
+        self.add_flag(position, NodeRow::TOP_LEVEL);
+    }
+
+    fn add_flag(&mut self, position: u32, flag: u8) {
         if let Some(node) = self.nodes.get_mut(position as usize) {
-            node.flags |= NodeRow::OVERRIDES_LIBRARY;
+            node.flags |= flag;
         }
     }
 
@@ -133,7 +142,9 @@ impl Segment {
             .map(|part| &part[..part.floor_char_boundary(u16::MAX.into())]);
         let [qualifier, name, _, signature, _] = parts;
         // Most of a large C project's nodes are macros, whose names are most of their text.
-        let name_start = qualifier.is_empty().then(|| signature.find(name)).flatten();
+        let starts = memchr::memchr_iter(name.bytes().next().unwrap_or_default(), signature.as_bytes());
+        let name_start =
+            starts.take(if qualifier.is_empty() { 8 } else { 0 }).find(|&at| signature[at..].starts_with(name));
         let mut lengths = parts.map(|part| part.len() as u16);
         lengths[0] = name_start.map_or(lengths[0], |start| start as u16);
         self.text.extend(parts.into_iter().skip(if name_start.is_some() { 2 } else { 0 }));

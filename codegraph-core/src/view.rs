@@ -1,6 +1,6 @@
 //! Cheap handles on the files, nodes and edges of a [`Graph`].
 
-use std::{cmp::Ordering, fmt, ptr};
+use std::{cmp::Ordering, fmt, iter, ops::Range, ptr};
 
 use bytemuck::Zeroable;
 
@@ -72,6 +72,23 @@ impl<'g> File<'g> {
         (nodes.start..nodes.end.min(self.layer.nodes.len() as u32)).map(move |own| self.graph.node_in(self.layer, own))
     }
 
+    /// Those of [`Self::nodes`] in whose texts `find` may have found something. It is given bytes that hold the texts
+    /// of many nodes, and returns a range around its first find.
+    pub fn nodes_found(self, mut find: impl FnMut(&[u8]) -> Option<Range<usize>>) -> impl Iterator<Item = Node<'g>> {
+        let (layer, row) = (self.layer, self.row());
+        let text = layer.text.as_bytes().get(row.text as usize..).unwrap_or_default();
+        let (text, mut rest) = (text.get(..row.text_length as usize).unwrap_or_default(), row.nodes.range());
+        let runs = iter::from_fn(move || {
+            let start = layer.nodes.rows(rest.clone()).next()?.text as usize;
+            let found = find(text.get(start..)?)?;
+            let before = |end| layer.nodes.rows(rest.clone()).take_while(|node| (node.text as usize) < end).count();
+            let end = rest.start + before(start + found.end).max(1);
+            let passed = layer.nodes.rows(rest.start..end).rposition(|node| node.text as usize <= start + found.start);
+            Some(std::mem::replace(&mut rest.start, end) + passed.unwrap_or(0)..end)
+        });
+        runs.flatten().map(move |own| self.graph.node_in(layer, own as u32))
+    }
+
     /// Its calls whose targets are not known, by line.
     pub fn unresolved_calls(self) -> impl ExactSizeIterator<Item = UnresolvedCall<'g>> {
         let rows = || self.layer.unresolved.rows(self.row().unresolved.range());
@@ -96,31 +113,51 @@ impl<'g> File<'g> {
     }
 }
 
+impl PartialEq for File<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self.layer, other.layer) && self.position == other.position
+    }
+}
+
+impl Eq for File<'_> {}
+
+impl std::hash::Hash for File<'_> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.position.hash(state);
+    }
+}
+
 /// A file or symbol. Nodes order by path, then by position in their file.
 #[derive(Clone, Copy)]
 pub struct Node<'g> {
     pub(crate) graph: &'g Graph,
-    pub(crate) layer: &'g Layer,
-    pub(crate) own: u32,
+    pub(crate) index: NodeIndex,
 }
 
 impl<'g> Node<'g> {
     #[inline]
+    fn layer(self) -> &'g Layer {
+        if self.index.0 < self.graph.delta.first_node { &self.graph.base } else { &self.graph.delta }
+    }
+
+    #[inline]
     pub(crate) fn row(self) -> NodeRow {
-        self.layer.nodes.at(self.own as usize)
+        self.layer().nodes.at(self.index.0.wrapping_sub(self.layer().first_node) as usize)
     }
 
     pub(crate) fn key(self) -> NodeKey {
         NodeKey(self.row().key)
     }
 
-    fn text(self, parts: std::ops::Range<usize>) -> &'g str {
-        self.layer.text.text(self.layer.node_text(self.row(), parts))
+    #[inline]
+    fn text(self, parts: Range<usize>) -> &'g str {
+        self.layer().text.text(self.layer().node_text(self.row(), parts))
     }
 
     /// Its position in this graph.
+    #[inline]
     pub fn index(self) -> NodeIndex {
-        NodeIndex(self.layer.first_node.saturating_add(self.own))
+        self.index
     }
 
     /// Its id, which survives edits and re-indexing.
@@ -129,11 +166,13 @@ impl<'g> Node<'g> {
     }
 
     /// What it is.
+    #[inline]
     pub fn label(self) -> Label {
         Label::from_code(self.row().label)
     }
 
     /// Its simple name as written; for a file, the last part of its path.
+    #[inline]
     pub fn name(self) -> &'g str {
         self.text(1..2)
     }
@@ -154,6 +193,7 @@ impl<'g> Node<'g> {
     }
 
     /// Its documentation, without comment marks.
+    #[inline]
     pub fn doc(self) -> &'g str {
         self.text(4..5)
     }
@@ -174,6 +214,7 @@ impl<'g> Node<'g> {
     }
 
     /// Whether it is test code.
+    #[inline]
     pub fn is_test(self) -> bool {
         self.row().flags & NodeRow::TEST != 0
     }
@@ -194,26 +235,14 @@ impl<'g> Node<'g> {
     }
 
     /// The file that it stands in.
+    #[inline]
     pub fn file(self) -> File<'g> {
-        File { graph: self.graph, layer: self.layer, position: self.row().file }
+        File { graph: self.graph, layer: self.layer(), position: self.row().file }
     }
 
     /// The path of its file.
     pub fn path(self) -> &'g str {
         self.file().path()
-    }
-
-    /// Its edges in one direction, by the node at the other end, then relation, then line.
-    pub fn edges(self, direction: Direction) -> Vec<Edge<'g>> {
-        let mut edges: Vec<_> = self.edges_unordered(direction).collect();
-        edges.sort_unstable();
-        edges.dedup_by_key(|edge| (edge.source, edge.target, edge.relation, edge.line));
-        edges
-    }
-
-    /// Its edges in one direction, without the cost of sorting. Their order is unspecified, and one may repeat.
-    pub fn edges_unordered(self, direction: Direction) -> impl Iterator<Item = Edge<'g>> + use<'g> {
-        self.graph.edges_at(self.index().0, direction)
     }
 }
 
@@ -232,13 +261,13 @@ impl std::hash::Hash for Node<'_> {
 }
 
 impl Ord for Node<'_> {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        // A layer keeps its files in path order, and no file is in both layers.
-        if ptr::eq(self.layer, other.layer) {
-            self.own.cmp(&other.own)
-        } else {
-            self.path().cmp(other.path()).then(self.index().cmp(&other.index()))
-        }
+        let place = |node: &Self| match node.index.0 < node.graph.delta.first_node {
+            true => (node.index.0, u32::MAX),
+            false => (node.file().row().rank, node.index.0),
+        };
+        place(self).cmp(&place(other))
     }
 }
 

@@ -10,7 +10,7 @@ use crate::{Direction, Edge, Graph, Node, NodeIndex, Relation};
 impl Graph {
     /// A graph that petgraph owns and may change, with nodes and edges in order. Its weights point into this one.
     pub fn to_petgraph(&self) -> petgraph::Graph<Node<'_>, Edge<'_>> {
-        let mut owned = petgraph::Graph::with_capacity(self.node_count(), self.edge_count());
+        let mut owned = petgraph::Graph::new();
         let mut indices = vec![None; self.index_bound()];
         for node in self.nodes() {
             if let Some(slot) = indices.get_mut(node.index().get()) {

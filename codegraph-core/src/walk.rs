@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Direction, Dispatch, Edge, Label, Node, Relation};
+use crate::{Direction, Dispatch, Edge, Label, Node, NodeIndex, Relation};
 
 const INHERITANCE: &[Relation] = &[Relation::Extends, Relation::Implements];
 
@@ -40,15 +40,13 @@ impl<'g> Node<'g> {
 
     /// What this node is declared in; nothing for a file.
     pub fn parent(self) -> Option<Node<'g>> {
-        let definers = self.edges_unordered(Direction::Incoming).filter(|edge| edge.relation == Relation::Defines);
-        definers.map(|edge| edge.source).min_by_key(|&node| (!node.label().is_type(), node))
+        let definers = self.edges_where(Direction::Incoming, |relation| relation == Relation::Defines);
+        definers.into_iter().map(|edge| edge.source).min_by_key(|&node| (!node.label().is_type(), node))
     }
 
     /// The moves along this node's own edges, in order.
     pub fn direct_steps(self, direction: Direction, relations: &[Relation]) -> Vec<Step<'g>> {
-        let mut edges: Vec<_> = self.edges_unordered(direction).filter(|e| relations.contains(&e.relation)).collect();
-        edges.sort_unstable();
-        edges.dedup_by_key(|edge| (edge.source, edge.target, edge.relation, edge.line));
+        let edges = self.edges_where(direction, |relation| relations.contains(&relation));
         edges.into_iter().map(|edge| Step { to: edge.far_end(direction), via: None, from: self, edge }).collect()
     }
 
@@ -78,13 +76,17 @@ fn closure<'g>(
     let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
     let mut done = 0;
     while let Some(&node) = starts.get(done).or_else(|| found.get(done - starts.len())) {
-        for edge in node.edges_unordered(direction).filter(|edge| relations.contains(&edge.relation)) {
-            // Most nodes have no such edge, and then nothing is allocated.
-            if seen.is_empty() {
-                seen.extend(starts.iter().copied());
-            }
-            found.extend(Some(edge.far_end(direction)).filter(|&end| open(end) && seen.insert(end)));
-        }
+        node.visit_edges(
+            direction,
+            |relation| relations.contains(&relation),
+            |edge| {
+                // Most nodes have no such edge, and then nothing is allocated.
+                if seen.is_empty() {
+                    seen.extend(starts.iter().copied());
+                }
+                found.extend(Some(edge.far_end(direction)).filter(|&end| open(end) && seen.insert(end)));
+            },
+        );
         done += 1;
     }
     found.sort_unstable();
@@ -159,7 +161,7 @@ impl<'g> Dispatcher<'g> {
 /// It visits nodes in the same order on every equal graph, so even a walk that was cut gives the same result.
 pub struct Walk<'g> {
     direction: Direction,
-    depths: FxHashMap<Node<'g>, u32>,
+    depths: FxHashMap<NodeIndex, u32>,
     frontier: Vec<Node<'g>>,
     /// Declared methods whose dispatch has nothing more to add.
     crossed: FxHashSet<Node<'g>>,
@@ -172,7 +174,7 @@ pub struct Walk<'g> {
 impl<'g> Walk<'g> {
     /// A walk from `starts` that stops once it has looked at `budget` steps.
     pub fn new(starts: &[Node<'g>], direction: Direction, budget: usize) -> Self {
-        let depths = starts.iter().map(|&node| (node, 0)).collect();
+        let depths = starts.iter().map(|node| (node.index, 0)).collect();
         Self {
             direction,
             depths,
@@ -198,7 +200,8 @@ impl<'g> Walk<'g> {
         allowed: impl Fn(&Step<'g>) -> bool,
         stop: &dyn Fn() -> bool,
     ) -> Vec<Step<'g>> {
-        let mut level = Vec::new();
+        let (mut level, mut positions) = (Vec::<Step<'g>>::new(), FxHashMap::default());
+        let rank = |step: &Step<'g>| (step.via.is_some(), step.edge.resolution);
         for node in std::mem::take(&mut self.frontier) {
             if self.budget == 0 || stop() {
                 self.cut = true;
@@ -212,21 +215,26 @@ impl<'g> Walk<'g> {
             });
             self.budget = self.budget.saturating_sub(taken.len() + withheld.len() + 1);
             // A step that is refused from this node may be allowed from the next.
-            let is_new = |step: &Step<'g>| !self.depths.contains_key(&step.to);
+            let is_new = |step: &Step<'g>| !self.depths.contains_key(&step.to.index);
             let mut refused = FxHashSet::from_iter(withheld.into_iter().filter(is_new).filter_map(|step| step.via));
             for step in taken.into_iter().filter(is_new) {
-                match allowed(&step) {
-                    true => level.push(step),
-                    false => refused.extend(step.via),
+                if !allowed(&step) {
+                    refused.extend(step.via);
+                    continue;
+                }
+                let position = *positions.entry(step.to.index).or_insert(level.len() as u32);
+                match level.get_mut(position as usize) {
+                    None => level.push(step),
+                    Some(kept) if rank(&step) < rank(kept) => *kept = step,
+                    Some(_) => {}
                 }
             }
             self.crossed.extend(entered.into_iter().filter(|declared| !refused.contains(declared)));
         }
-        level.sort_by_key(|step| (step.to, step.via.is_some(), step.edge.resolution));
-        level.dedup_by_key(|step| step.to);
+        level.sort_by_cached_key(|step| step.to);
         self.depth += 1;
         self.frontier = level.iter().map(|step| step.to).collect();
-        self.depths.extend(self.frontier.iter().map(|&node| (node, self.depth)));
+        self.depths.extend(self.frontier.iter().map(|node| (node.index, self.depth)));
         level
     }
 
@@ -237,7 +245,12 @@ impl<'g> Walk<'g> {
 
     /// The level at which `node` was reached.
     pub fn depth_of(&self, node: Node<'g>) -> Option<u32> {
-        self.depths.get(&node).copied()
+        self.depths.get(&node.index).copied()
+    }
+
+    /// How many nodes the last level had.
+    pub(crate) fn breadth(&self) -> usize {
+        self.frontier.len()
     }
 
     /// Whether the last level was empty.

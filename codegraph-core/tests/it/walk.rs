@@ -80,7 +80,7 @@ fn a_search_finds_what_trying_every_path_finds() {
         let (paths, end) = search(nodes[0], nodes[nodes.len() - 1], usize::MAX, 2, usize::MAX);
         let lengths = Vec::from_iter(paths.iter().map(|path| path.split(' ').count()));
         assert!(lengths.is_sorted());
-        for steps in 1..=if let PathsEnd::Longer(searched) = end { searched.min(3) as usize } else { 3 } {
+        for steps in 1..=if let PathsEnd::Longer(searched) = end { searched.min(4) as usize } else { 4 } {
             let found = lengths.iter().filter(|&&length| length == steps).count();
             assert_eq!(found, count(&graph, &[0], nodes.len() - 1, steps), "seed {seed}, {steps} steps");
             compared += found;

@@ -73,14 +73,17 @@ pub(super) fn add_nodes(ev: &mut Evaluator<'_>, segment: &mut Segment) -> Vec<Op
     for (id, decl) in facts.decls().skip(1) {
         let Some(node) = placed[id.0 as usize] else { continue };
         ev.start_site();
-        let around = outwards(facts, decl.parent).find_map(|around| placed[around.0 as usize]).map(|around| around.key);
+        let mut around = outwards(facts, decl.parent).find_map(|around| placed[around.0 as usize]);
+        if around.take_if(|around| around.position == 0).is_some() {
+            segment.set_top_level(node.position);
+        }
         // What is defined apart from its class belongs to that class, and to the file that holds it.
         let written_apart =
             if facts.decl(decl.parent).is(Flags::NO_NODE) && !decl.is_out_of_line() { decl.parent } else { id };
         let whole = Some(ev.whole(file.decl(decl.parent))).filter(|&whole| whole != file.decl(decl.parent));
         let class = whole.or_else(|| ev.home_of(file.decl(written_apart))?.class());
         let class = class.and_then(|class| ev.project.node(class));
-        for container in around.into_iter().chain(class) {
+        for container in around.map(|around| around.key).into_iter().chain(class) {
             segment.add_edge(container, Relation::Defines, node.key, decl.name_line, Resolution::Exact);
         }
     }

@@ -130,7 +130,7 @@ impl Query for Impact {
             symbol: node.into(),
             direction,
             by_depth,
-            files: FxHashSet::from_iter(reached.iter().map(|(.., step)| step.to.path())).len(),
+            files: FxHashSet::from_iter(reached.iter().map(|(.., step)| step.to.file())).len(),
             tests: reached.iter().filter(|(.., step)| step.to.is_test()).count(),
         };
         let mut answer = paging.answer(scope, about, notices, &reached, |&(depth, direction, step)| Impacted {
@@ -161,7 +161,7 @@ fn walk<'g>(
     let is_about_tests = starts.first().is_some_and(|first| first.is_test());
     let allowed = |step: &Step<'_>| {
         let (user, used) = if way == graph::Direction::Incoming { (step.to, step.from) } else { (step.from, step.to) };
-        is_about_tests || user.is_test() || !used.is_test()
+        is_about_tests || !used.is_test() || user.is_test()
     };
     let (mut walk, mut reached) = (Walk::new(starts, way, WALK_BUDGET), Vec::new());
     for level in 1..=depth {

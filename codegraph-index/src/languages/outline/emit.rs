@@ -104,7 +104,10 @@ impl<'p> Emitter<'p, '_> {
             is_test: is_test_path(path) || around.iter().any(|it| it.is(Flags::TEST)),
             ..NodeData::new(key, label, name, decl.name_line)
         });
-        let holder = (id != DeclId::FILE).then(|| self.node_around(decl.parent, |_| true)).flatten();
+        let mut holder = (id != DeclId::FILE).then(|| self.node_around(decl.parent, |_| true)).flatten();
+        if holder.take_if(|(_, position)| *position == 0).is_some() {
+            self.segment.set_top_level(position);
+        }
         for container in
             holder.map(|(key, _)| key).into_iter().chain(class.and_then(|class| self.linker.project.node(class)))
         {
