@@ -2,6 +2,7 @@
 //!
 //! Invariant: this crate only translates. It does not know how anything is computed.
 
+mod allocator;
 mod args;
 mod progress;
 mod serve;
@@ -32,22 +33,10 @@ use progress::Bar;
 use serde::Serialize;
 use setup::{Scope, Setup};
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-/// By default freed memory is kept for a second, by when an index has allocated its graph beside the facts that it
-/// dropped. That adds a third to the peak for the Linux kernel, and saves no time.
-#[allow(unsafe_code, reason = "the allocator's options have no safe interface")]
-fn return_freed_memory_sooner() {
-    const DELAY_MS: std::ffi::c_long = 100;
-    // SAFETY: it only stores a number, and the program has no other thread yet.
-    unsafe { libmimalloc_sys::mi_option_set(libmimalloc_sys::mi_option_purge_delay, DELAY_MS) }
-}
-
 /// Runs a command line. The code is 0 for an answer, 1 when no symbol or several match or `--fail-on` is met, and 2
 /// for anything else.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    return_freed_memory_sooner();
+    allocator::tune();
     let Cli { command, repo, branch, json, db } = urls::parse(arguments);
     let tools = if db.is_some() { Profile::Cartograph } else { Profile::Default };
     let context = Context { repo, branch, json, tools, has_failed: Cell::default(), bar: Bar::default() };

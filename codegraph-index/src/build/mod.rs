@@ -1,5 +1,6 @@
 //! Brings a snapshot up to date with a set of changed files. It knows nothing of folders, branches or git.
 
+mod files;
 mod impact;
 mod inputs;
 mod pipeline;
@@ -13,11 +14,11 @@ use std::collections::BTreeMap;
 
 use codegraph_core::Graph;
 pub use inputs::{Changes, FactCache, FactsKey, MAX_FILE_BYTES, Sources, Touched, content_hash, decode_text};
-use pipeline::Pipeline;
+use pipeline::{Halt, Pipeline};
 use reading::Reader;
 pub use rereading::FileUses;
-use tables::Record;
 pub use tables::Tables;
+use tables::{Known, Record};
 
 use crate::{Cancelled, Control, languages::Language};
 
@@ -48,18 +49,17 @@ pub struct Snapshot {
 impl Snapshot {
     /// The facts that updating this snapshot may read.
     pub fn facts_in_use(&self) -> impl Iterator<Item = FactsKey> {
-        self.records().map(|(record, ..)| record).filter(Record::has_facts).map(|record| record.facts)
+        self.known().map(|known| known.record).filter(Record::has_facts).map(|record| record.facts)
     }
 
-    /// The record of each file, with its language and whether it is the delta's.
-    fn records(&self) -> impl Iterator<Item = (Record<'_>, Option<&'static Language>, bool)> {
+    /// Its files, by path.
+    fn known(&self) -> impl Iterator<Item = Known<'_>> {
         let (mut base, mut delta) = (self.base_tables.records(), self.delta_tables.records().peekable());
         self.graph.files().filter_map(move |file| {
-            let language = Language::named(file.language());
-            match delta.next_if(|record| record.path == file.path()) {
-                Some(record) => Some((record, language, true)),
-                None => Some((base.find(|record| record.path == file.path())?, language, false)),
-            }
+            let (path, language) = (file.path(), Language::named(file.language()));
+            let replaced = delta.next_if(|record| record.path == path);
+            let record = replaced.or_else(|| base.find(|record| record.path == path))?;
+            Some(Known { record, language, in_delta: replaced.is_some() })
         })
     }
 }
@@ -92,6 +92,13 @@ pub struct Built {
     pub linked: usize,
 }
 
+impl Built {
+    pub(crate) fn unchanged(previous: &Snapshot) -> Self {
+        let (snapshot, rewritten) = (previous.clone(), Rewritten::Nothing);
+        Self { snapshot, rewritten, changed: Vec::new(), renamed: Vec::new(), parsed: 0, linked: 0 }
+    }
+}
+
 /// Why a build gave no snapshot. A bad source file is never a reason.
 #[derive(Debug, thiserror::Error)]
 pub enum BuildError {
@@ -115,8 +122,10 @@ pub fn build(
     let threads = deep_threads()?;
     threads.install(|| {
         let previous = previous.unwrap_or(&empty);
-        if let Ok(built) = Pipeline::new(previous, reader, control).run(changes)? {
-            return Ok(built);
+        match Pipeline::new(previous, reader, control).run(changes) {
+            Ok(built) => return Ok(built),
+            Err(Halt::Failed(error)) => return Err(error),
+            Err(Halt::LostFacts) => {}
         }
         // Facts that the snapshot relies on are gone from the cache, so every file is read again.
         let mut sizes: BTreeMap<&str, u64> = previous.graph.files().map(|file| (file.path(), 0)).collect();
@@ -126,9 +135,10 @@ pub fn build(
             touched: sizes.into_iter().map(|(path, size)| Touched { path: path.into(), size }).collect(),
             removed: Vec::new(),
         };
-        let mut built = Pipeline::new(&empty, reader, control)
-            .run(&all)?
-            .map_err(|_| std::io::Error::other("facts went missing"))?;
+        let mut built = Pipeline::new(&empty, reader, control).run(&all).map_err(|halt| match halt {
+            Halt::Failed(error) => error,
+            Halt::LostFacts => std::io::Error::other("facts went missing").into(),
+        })?;
         let content = |graph: &Graph, path: &str| graph.file(path).map(|file| file.content());
         built.changed.extend(changes.removed.iter().cloned());
         built.changed.retain(|path| content(&previous.graph, path) != content(&built.snapshot.graph, path));

@@ -3,7 +3,7 @@
 use std::io;
 
 use bumpalo::Bump;
-use codegraph_core::{ContentHash, column};
+use codegraph_core::ContentHash;
 
 use super::{ANALYSIS_VERSION, FactCache, FactsKey, Sources, content_hash, decode_text};
 use crate::{
@@ -16,7 +16,7 @@ use crate::{
     project::{FileId, Lookups, Project, Spelled, file_name, load_facts},
 };
 
-/// How far a new or changed file has come. Facts are boxed, since every file of the tree has room for one of these.
+/// How far a new or changed file has come. Facts are boxed, since every file that is linked has room for one of these.
 pub(super) enum Stage {
     Skipped(String),
     /// It waits for the other files' macros.
@@ -66,7 +66,7 @@ impl Reader<'_> {
     ) -> io::Result<Fresh> {
         let (content, bytes) = self.bytes(path);
         self.analyse(path, content, bytes, |preprocessor, text, front_end| {
-            let mut spelled = Spelled::for_text(text.len());
+            let mut spelled = Spelled::default();
             let surroundings =
                 Surroundings { project: Lookups::new(project, file), arena, spelled: &mut spelled, mostly_cpp };
             let prepared = (preprocessor.prepare)(text, surroundings);
@@ -142,9 +142,7 @@ impl Reader<'_> {
         }
         Ok(match extract() {
             Ok(facts) => {
-                let mut bytes = Vec::with_capacity(4 * facts.code_size());
-                column::encode(&facts, &mut bytes)?;
-                self.cache.put(key, &bytes)?;
+                self.cache.put(key, &facts.to_stored()?)?;
                 Stage::Extracted(Box::new(Extracted { key, facts, spelled, was_parsed: true }))
             }
             Err(too_hard) => Stage::Skipped(too_hard.to_string()),

@@ -4,11 +4,11 @@ use bumpalo::Bump;
 use codegraph_core::{File, Node};
 use rayon::prelude::*;
 
-use super::{FactCache, Snapshot, deep_threads, tables::Record};
+use super::{FactCache, Snapshot, deep_threads, tables::Known};
 use crate::{
     Arguments, Use, Verdict,
     facts::Facts,
-    languages::{Family, Language},
+    languages::Language,
     link::{UseReader, blanket_imports},
     project::{Lookups, Project, SourceFile},
 };
@@ -52,12 +52,10 @@ impl Snapshot {
         if items.is_empty() {
             return Some(Vec::new());
         }
-        let records = self.records().filter(|(record, ..)| record.has_facts());
-        let files = records.filter_map(|(it, language, _)| {
-            Some(SourceFile::new(it.path, Family::of_file(it.path, language)?, it.facts, None))
-        });
-        let stored = self.base_tables.records().filter(Record::has_facts).map(|record| (record.path, record.facts));
-        let project = Project::new(files.collect(), cache, &self.base_tables.exports, stored);
+        let files = self.known().filter(|known| known.record.has_facts());
+        let files = files
+            .filter_map(|Known { record, language, .. }| SourceFile::new(record.path, language, record.facts, None));
+        let project = Project::new(files.collect(), cache, &self.base_tables.exports, self.base_tables.exporters());
         let read_one = |item| {
             let file = project.find(path_of(item))?;
             let (facts, arena) = (project.facts(file), Bump::new());

@@ -5,7 +5,10 @@ use bytemuck::{Pod, Zeroable};
 use codegraph_core::{ContentHash, column::Column};
 
 use super::FactsKey;
-use crate::project::{ExportIndex, Read};
+use crate::{
+    languages::Language,
+    project::{ExportIndex, Read},
+};
 
 /// The key of a file that was skipped.
 pub(super) const NO_FACTS: FactsKey = [0; 16];
@@ -44,6 +47,15 @@ pub(super) struct Record<'t> {
     pub spelled: &'t [u8],
 }
 
+/// A file of a snapshot.
+#[derive(Clone, Copy)]
+pub(super) struct Known<'t> {
+    pub record: Record<'t>,
+    pub language: Option<&'static Language>,
+    /// Whether its record is the delta's.
+    pub in_delta: bool,
+}
+
 impl Record<'_> {
     pub fn has_facts(&self) -> bool {
         self.facts != NO_FACTS
@@ -79,6 +91,11 @@ impl Tables {
         }
         let [paths, reads, spelled] = parts.map(Column::from);
         Self { rows: rows.into(), paths, reads, spelled, exports }
+    }
+
+    /// The path and facts of each file that `exports` numbers.
+    pub(super) fn exporters(&self) -> impl Iterator<Item = (&str, FactsKey)> {
+        self.records().filter(Record::has_facts).map(|record| (record.path, record.facts))
     }
 
     pub(super) fn records(&self) -> impl Iterator<Item = Record<'_>> {

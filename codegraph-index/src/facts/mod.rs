@@ -1,7 +1,7 @@
 //! What extraction keeps of one file: its declarations, and the expressions behind its calls and references.
 //!
-//! Facts are language-neutral and depend on the parsed text alone, not on its path, so they are cached by content and
-//! read in place. Locals leave no trace: the extractor replaces each use by the expression that gives its type.
+//! Facts are language-neutral and depend on the parsed text alone, not on its path, so they are cached by content.
+//! Locals leave no trace: the extractor replaces each use by the expression that gives its type.
 
 mod builder;
 mod decl;
@@ -9,12 +9,13 @@ mod digest;
 mod expr;
 mod name;
 
-use std::iter;
+use std::{io, iter};
 
 use bincode::{BorrowDecode, Encode};
 pub(crate) use builder::{Builder, MAX_DOC_BYTES};
 use bytemuck::{Pod, Zeroable};
-use codegraph_core::column::Column;
+use bytes::Bytes;
+use codegraph_core::column::{self, Column};
 pub(crate) use decl::{Decl, DeclKind, DeclText, Flags, Role, Site};
 pub(crate) use digest::interface;
 use expr::Reader;
@@ -71,6 +72,20 @@ impl Facts {
     /// Those of a manifest that cannot be read, because of `line`.
     pub fn broken_at(line: usize) -> Self {
         Self { broken_line: line.max(1) as u32, ..Builder::new(0, 1).finish(false) }
+    }
+
+    /// The bytes that [`Self::from_stored`] reads.
+    pub fn to_stored(&self) -> io::Result<Vec<u8>> {
+        let planes = transposed(self.decls.as_bytes(), self.decls.len());
+        let mut bytes = Vec::with_capacity(planes.len() + self.decl_text.len() + 4 * self.code.len());
+        column::encode(&Self { decls: bytemuck::cast_vec::<u8, Decl>(planes).into(), ..self.clone() }, &mut bytes)?;
+        Ok(bytes)
+    }
+
+    pub fn from_stored(bytes: &Bytes) -> Option<Self> {
+        let facts: Self = column::decode(bytes).ok()?;
+        let decls = bytemuck::try_cast_vec::<u8, Decl>(transposed(facts.decls.as_bytes(), size_of::<Decl>())).ok()?;
+        Some(Self { decls: decls.into(), ..facts })
     }
 
     /// Why some of the file is missing from them.
@@ -209,4 +224,13 @@ impl Facts {
             })
         })
     }
+}
+
+/// Swaps the rows and columns of a table. Declarations compress to under half when like bytes stand together.
+fn transposed(table: &[u8], rows: usize) -> Vec<u8> {
+    let mut swapped = vec![0; table.len()];
+    if let Some(width) = table.len().checked_div(rows).filter(|width| width * rows == table.len()) {
+        transpose::transpose(table, &mut swapped, width, rows);
+    }
+    swapped
 }

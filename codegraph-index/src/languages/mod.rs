@@ -257,7 +257,8 @@ impl Language {
 }
 
 pub(crate) fn extension(path: &str) -> Option<&str> {
-    file_name(path).rsplit_once('.').map(|(_, extension)| extension)
+    let dot = memchr::memrchr2(b'.', b'/', path.as_bytes())?;
+    path[dot..].strip_prefix('.')
 }
 
 /// Whether the file at `path` can affect a graph. Discovery lists these, and scripts.

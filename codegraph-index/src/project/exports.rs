@@ -61,12 +61,21 @@ impl ExportIndex {
 
     /// The rows under `key`, by file.
     #[inline]
-    pub fn get(&self, family: Family, key: u64) -> impl Iterator<Item = ExportRow> + use<'_> {
-        let key = key_in(family, key);
+    pub fn get(&self, family: Family, key: u64) -> impl ExactSizeIterator<Item = ExportRow> + use<'_> {
+        self.between(key_in(family, key), 0, u32::MAX)
+    }
+
+    /// Those of one file.
+    pub fn get_in(&self, family: Family, key: u64, file: u32) -> impl Iterator<Item = ExportRow> + use<'_> {
+        self.between(key_in(family, key), file, file)
+    }
+
+    #[inline]
+    fn between(&self, key: u64, first: u32, last: u32) -> impl ExactSizeIterator<Item = ExportRow> + use<'_> {
         let bucket = bucket_of(key, self.buckets.len().saturating_sub(1));
-        let end = self.buckets.at(bucket + 1) as usize;
-        let start = self.rows.partition_point(self.buckets.at(bucket) as usize..end, |row| row.key < key);
-        self.rows.rows(start..end).take_while(move |row| row.key == key)
+        let (start, end) = (self.buckets.at(bucket) as usize, self.buckets.at(bucket + 1) as usize);
+        let start = self.rows.partition_point(start..end, |row| (row.key, row.file) < (key, first));
+        self.rows.rows(start..self.rows.partition_point(start..end, |row| (row.key, row.file) <= (key, last)))
     }
 
     pub fn rows(&self) -> impl Iterator<Item = ExportRow> {

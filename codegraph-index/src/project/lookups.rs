@@ -1,6 +1,6 @@
 //! The only way in which work on one file sees the others. Every question is recorded, misses too.
 
-use std::{any::Any, cmp::Reverse};
+use std::{any::Any, cell::OnceCell, cmp::Reverse};
 
 use codegraph_core::NodeKey;
 use fixedbitset::FixedBitSet;
@@ -24,14 +24,27 @@ pub(crate) struct Lookups<'p> {
     read_files: FixedBitSet,
     /// One declaration is mostly read several times in a row.
     last_read: DeclRef,
-    included: Option<FixedBitSet>,
+    included: OnceCell<Included>,
+}
+
+struct Included {
+    files: FixedBitSet,
+    count: usize,
 }
 
 impl<'p> Lookups<'p> {
     pub fn new(project: &'p Project<'p>, home: FileId) -> Self {
         let family = project.files[home.0 as usize].family;
         let read_files = FixedBitSet::with_capacity(project.files.len());
-        Self { project, home, family, reads: Reads::default(), read_files, last_read: home.root(), included: None }
+        Self {
+            project,
+            home,
+            family,
+            reads: Reads::default(),
+            read_files,
+            last_read: home.root(),
+            included: OnceCell::new(),
+        }
     }
 
     pub fn into_reads(mut self) -> Reads {
@@ -97,16 +110,53 @@ impl<'p> Lookups<'p> {
     /// Like [`Self::exported`], but where there are more than `most` it returns only some number over `most`.
     #[inline]
     pub fn exported_up_to(&mut self, most: usize, shelf: Shelf, name: Name<'_>) -> Decls {
-        let (project, key) = (self.project, shelf.key(name));
-        self.reads.record(Read::export(key));
-        let stored = project
-            .stored_exports
-            .get(self.family, key)
-            .filter_map(|row| Some(project.stored_file(row)?.decl(row.decl)));
-        let fresh = project.fresh_exports.get(self.family, key).map(|row| FileId(row.file).decl(row.decl));
-        let mut found: Decls = stored.chain(fresh).take(most.saturating_add(1)).collect();
+        let mut found = Decls::from_iter(self.filed(shelf, name).take(most.saturating_add(1)));
         found.sort_unstable();
         found
+    }
+
+    /// Those of [`Self::exported`] that `file` has.
+    pub fn exported_by(
+        &mut self,
+        file: FileId,
+        shelf: Shelf,
+        name: Name<'_>,
+    ) -> impl Iterator<Item = DeclRef> + use<'p> {
+        let (project, key) = (self.project, shelf.key(name));
+        self.reads.record(Read::export(key));
+        let rows = match project.file(file).and_then(|file| file.stored) {
+            Some(number) => project.stored_exports.get_in(self.family, key, number),
+            None => project.fresh_exports.get_in(self.family, key, file.0),
+        };
+        rows.map(move |row| file.decl(row.decl))
+    }
+
+    /// Those of [`Self::exported`] that are in `own`, or in a file that [`Self::is_included`].
+    pub fn exported_within(&mut self, own: FileId, shelf: Shelf, name: Name<'_>, resolve: IncludeResolver) -> Decls {
+        /// About what it costs to ask one file, in rows that are passed over.
+        const ROWS_PER_FILE: usize = 16;
+        let all = self.filed(shelf, name);
+        let count = all.size_hint().1.unwrap_or(usize::MAX);
+        let mut found = Decls::new();
+        if count > ROWS_PER_FILE && count > ROWS_PER_FILE * self.included(resolve).count {
+            let mut files = Vec::from_iter(self.included(resolve).files.ones().map(|file| FileId(file as u32)));
+            files.extend((!self.is_included(own, resolve)).then_some(own));
+            files.into_iter().for_each(|file| found.extend(self.exported_by(file, shelf, name)));
+        } else {
+            all.filter(|decl| decl.file == own || self.is_included(decl.file, resolve))
+                .for_each(|decl| found.push(decl));
+        }
+        found.sort_unstable();
+        found
+    }
+
+    #[inline]
+    fn filed(&mut self, shelf: Shelf, name: Name<'_>) -> impl Iterator<Item = DeclRef> + use<'p> {
+        let (project, key) = (self.project, shelf.key(name));
+        self.reads.record(Read::export(key));
+        let stored = project.stored_exports.get(self.family, key);
+        let stored = stored.filter_map(|row| Some(project.stored_file(row)?.decl(row.decl)));
+        stored.chain(project.fresh_exports.get(self.family, key).map(|row| FileId(row.file).decl(row.decl)))
     }
 
     /// Like [`Self::exported`], for an answer that must be sought again when any manifest changes.
@@ -237,16 +287,22 @@ impl<'p> Lookups<'p> {
 
     /// Whether `file` is the home file or is included by it, however indirectly.
     #[inline]
-    pub fn is_included(&mut self, file: FileId, resolve: IncludeResolver) -> bool {
-        if self.included.is_none() {
-            let (mut seen, mut todo) = (FixedBitSet::with_capacity(self.project.files.len()), vec![self.home]);
-            seen.insert(self.home.0 as usize);
-            while let Some(next) = todo.pop() {
-                todo.extend(self.includes(next, resolve).iter().filter(|header| !seen.put(header.0 as usize)));
-            }
-            self.included = Some(seen);
+    pub fn is_included(&self, file: FileId, resolve: IncludeResolver) -> bool {
+        self.included(resolve).files.contains(file.0 as usize)
+    }
+
+    #[inline]
+    fn included(&self, resolve: IncludeResolver) -> &Included {
+        self.included.get_or_init(|| self.all_included(resolve))
+    }
+
+    fn all_included(&self, resolve: IncludeResolver) -> Included {
+        let (mut seen, mut todo) = (FixedBitSet::with_capacity(self.project.files.len()), vec![self.home]);
+        seen.insert(self.home.0 as usize);
+        while let Some(next) = todo.pop() {
+            todo.extend(self.includes(next, resolve).iter().filter(|header| !seen.put(header.0 as usize)));
         }
-        self.included.as_ref().is_some_and(|included| included.contains(file.0 as usize))
+        Included { count: seen.count_ones(..), files: seen }
     }
 
     /// Whether `file` itself includes `header`.

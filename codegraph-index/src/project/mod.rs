@@ -10,16 +10,18 @@ use std::sync::{
     atomic::{AtomicBool, Ordering},
 };
 
-use codegraph_core::{NodeKey, column};
+use codegraph_core::NodeKey;
 pub(crate) use exports::{ExportIndex, ExportRow};
+use fixedbitset::FixedBitSet;
 pub(crate) use lookups::{Decls, Lookups};
 pub(crate) use reads::{Read, Reads, Spelled};
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use crate::{
     build::{FactCache, FactsKey},
     facts::{DeclId, Facts, Name},
-    languages::{self, Family},
+    languages::{self, Family, Language},
 };
 
 /// A file's rank by path. The ids past the last file stand for the preludes, one for each family.
@@ -56,15 +58,18 @@ pub(crate) struct SourceFile<'p> {
     pub family: Family,
     pub key: FactsKey,
     node: NodeKey,
+    /// Its number in the stored exports, if they hold for it.
+    stored: Option<u32>,
     facts: OnceLock<Box<Facts>>,
     includes: OnceLock<Box<[FileId]>>,
 }
 
 impl<'p> SourceFile<'p> {
     /// A file whose facts are at hand, or else in the cache under `key`.
-    pub fn new(path: &'p str, family: Family, key: FactsKey, facts: Option<Facts>) -> Self {
-        let facts = facts.map(Box::new).map_or_else(OnceLock::new, OnceLock::from);
-        Self { path, family, key, node: NodeKey::of_file(path), facts, includes: OnceLock::new() }
+    pub fn new(path: &'p str, language: Option<&Language>, key: FactsKey, facts: Option<&Facts>) -> Option<Self> {
+        let family = Family::of_file(path, language)?;
+        let facts = facts.cloned().map(Box::new).map_or_else(OnceLock::new, OnceLock::from);
+        Some(Self { path, family, key, node: NodeKey::of_file(path), stored: None, facts, includes: OnceLock::new() })
     }
 }
 
@@ -73,7 +78,7 @@ pub(crate) struct Project<'p> {
     /// Sorted by path.
     files: Vec<SourceFile<'p>>,
     by_path: FxHashMap<&'p str, FileId>,
-    by_file_name: OnceLock<FxHashMap<u64, Vec<FileId>>>,
+    by_file_name: OnceLock<FxHashMap<u64, SmallVec<[FileId; 4]>>>,
     by_folder_name: OnceLock<FxHashMap<u64, Vec<String>>>,
     cache: &'p dyn FactCache,
     stored_exports: &'p ExportIndex,
@@ -95,10 +100,12 @@ impl<'p> Project<'p> {
         stored: impl Iterator<Item = (&'p str, FactsKey)>,
     ) -> Self {
         let by_path: FxHashMap<_, _> = files.iter().map(|file| file.path).zip((0..).map(FileId)).collect();
-        let unchanged = |(path, key)| by_path.get(path).copied().filter(|id| files[id.0 as usize].key == key);
-        let stored_files: Vec<_> = stored.map(unchanged).collect();
-        let mut is_stored = vec![false; files.len()];
-        stored_files.iter().flatten().for_each(|id| is_stored[id.0 as usize] = true);
+        let mut rest = files.iter().zip((0..).map(FileId)).peekable();
+        let unchanged = |(path, key)| {
+            while rest.next_if(|(file, _)| file.path < path).is_some() {}
+            rest.next_if(|(file, _)| file.path == path && file.key == key).map(|(_, id)| id)
+        };
+        let stored_files = stored.map(unchanged).collect();
         let mut project = Self {
             files,
             by_path,
@@ -111,9 +118,31 @@ impl<'p> Project<'p> {
             lost_facts: AtomicBool::new(false),
             resolver: OnceLock::new(),
         };
-        let fresh = project.ids().filter(|id| !is_stored[id.0 as usize]);
-        project.fresh_exports = ExportIndex::new(fresh.flat_map(|id| project.export_rows(id)).collect());
+        project.index_fresh_files();
         project
+    }
+
+    /// Gives files other facts. What has been loaded or worked out for the others is kept.
+    pub fn replace(&mut self, files: Vec<SourceFile<'p>>) {
+        let mut is_new = FixedBitSet::with_capacity(self.files.len());
+        for file in files {
+            if let Some(FileId(id)) = self.find(file.path) {
+                is_new.set(id as usize, self.files[id as usize].key != file.key);
+                self.files[id as usize] = file;
+            }
+        }
+        self.stored_files.iter_mut().for_each(|stored| _ = stored.take_if(|id| is_new.contains(id.0 as usize)));
+        self.index_fresh_files();
+    }
+
+    fn index_fresh_files(&mut self) {
+        for (id, number) in self.stored_files.iter().zip(0..).filter_map(|(id, number)| Some(((*id)?, number))) {
+            self.files[id.0 as usize].stored = Some(number);
+        }
+        let fresh = || self.ids().filter(|id| self.files[id.0 as usize].stored.is_none());
+        let mut rows = Vec::with_capacity(fresh().map(|id| self.facts(id).exports().len()).sum());
+        rows.extend(fresh().flat_map(|id| self.export_rows(id)));
+        self.fresh_exports = ExportIndex::new(rows);
     }
 
     pub fn ids(&self) -> impl Iterator<Item = FileId> + use<> {
@@ -203,29 +232,34 @@ impl<'p> Project<'p> {
 
     fn files_named(&self, name: &str) -> &[FileId] {
         let by_name = self.by_file_name.get_or_init(|| {
-            let mut by_name = FxHashMap::<_, Vec<_>>::default();
+            let mut by_name =
+                FxHashMap::<_, SmallVec<_>>::with_capacity_and_hasher(self.files.len(), Default::default());
             self.files
                 .iter()
                 .zip(self.ids())
                 .for_each(|(file, id)| by_name.entry(Name::new(file_name(file.path)).hash).or_default().push(id));
             by_name
         });
-        by_name.get(&Name::new(name).hash).map_or(&[], Vec::as_slice)
+        by_name.get(&Name::new(name).hash).map_or(&[], SmallVec::as_slice)
     }
 }
 
 pub(crate) fn load_facts(cache: &dyn FactCache, key: &FactsKey) -> Option<Facts> {
-    column::decode(&cache.get(key)?).ok()
+    Facts::from_stored(&cache.get(key)?)
 }
 
 /// The last part of a path.
 pub(crate) fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    &path[last_slash(path).map_or(0, |slash| slash + 1)..]
 }
 
 /// A path without its last part; empty at the root.
 pub(crate) fn folder(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    &path[..last_slash(path).unwrap_or(0)]
+}
+
+fn last_slash(path: &str) -> Option<usize> {
+    memchr::memrchr(b'/', path.as_bytes())
 }
 
 /// `folder`, and each one above it up to the root.

@@ -77,30 +77,30 @@ impl Reads {
     }
 }
 
-/// A Bloom filter of the words that preprocessing looked up as macros.
-pub(crate) struct Spelled(Vec<u8>);
+/// The words that preprocessing looked up as macros. They are kept as a Bloom filter.
+#[derive(Default)]
+pub(crate) struct Spelled(Vec<u64>);
 
 impl Spelled {
-    /// Sized so that about one absent word in a hundred seems present.
-    pub fn for_text(size: usize) -> Self {
-        Self(vec![0; 32 + size / 24])
-    }
-
-    fn bits(hash: u64, bytes: usize) -> [(usize, u8); 2] {
-        [hash as u32, (hash >> 32) as u32]
-            .map(|half| (((u64::from(half) * bytes as u64) >> 32) as usize, 1 << (half % 8)))
+    /// With two and a half bytes for each word, about one absent word in 5,000 seems present.
+    fn bits(hash: u64, bytes: usize) -> impl Iterator<Item = (usize, u8)> {
+        let probes = (0..7).map(move |probe| mix(hash, probe) as u32);
+        probes.map(move |probe| (((u64::from(probe) * bytes as u64) >> 32) as usize, 1 << (probe % 8)))
     }
 
     #[inline]
     pub fn insert(&mut self, name: Name<'_>) {
-        Self::bits(name.hash, self.0.len()).into_iter().for_each(|(byte, bit)| self.0[byte] |= bit);
+        self.0.push(name.hash);
     }
 
     pub fn may_contain(filter: &[u8], hash: u64) -> bool {
-        Self::bits(hash, filter.len()).iter().all(|&(byte, bit)| filter.get(byte).is_some_and(|bits| bits & bit != 0))
+        Self::bits(hash, filter.len()).all(|(byte, bit)| filter.get(byte).is_some_and(|bits| bits & bit != 0))
     }
 
     pub fn finish(self) -> Vec<u8> {
-        self.0
+        let mut filter = vec![0; 8 + self.0.len() * 5 / 2];
+        let length = filter.len();
+        self.0.into_iter().flat_map(|hash| Self::bits(hash, length)).for_each(|(byte, bit)| filter[byte] |= bit);
+        filter
     }
 }

@@ -133,6 +133,10 @@ impl Stored {
         })
     }
 
+    pub fn has_base_of(&self, other: &Self) -> bool {
+        self.base.id == other.base.id
+    }
+
     /// Whether [`Self::load`] would give this same graph.
     pub fn is_current(&self, folder: &BranchFolder, origin: Origin) -> bool {
         (self.folder.path(), self.folder.key, self.origin) == (folder.path(), folder.key, origin)

@@ -216,11 +216,7 @@ impl Writer<'_> {
     ) -> Result<(Built, Listing), Error> {
         let changes = listing.changes_since(previous.map_or(&Listing::default(), |previous| &previous.listing));
         if let Some(previous) = previous.filter(|_| changes.touched.is_empty() && changes.removed.is_empty()) {
-            let (snapshot, rewritten) = (previous.snapshot.clone(), Rewritten::Nothing);
-            return Ok((
-                Built { snapshot, rewritten, changed: Vec::new(), renamed: Vec::new(), parsed: 0, linked: 0 },
-                listing,
-            ));
+            return Ok((Built::unchanged(&previous.snapshot), listing));
         }
         let (cache, sources) = (self.facts.packs().cache(!full), Retrying { sources, failed: Mutex::default() });
         match build(previous.map(|previous| &previous.snapshot), &changes, &sources, &cache, self.refresh.control) {

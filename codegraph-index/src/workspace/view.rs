@@ -68,6 +68,11 @@ impl View {
         Self::new(stored, &self.root)
     }
 
+    /// Whether both graphs have one base, and so differ only in their deltas.
+    pub fn has_base_of(&self, other: &Self) -> bool {
+        self.stored.has_base_of(&other.stored)
+    }
+
     /// Its branch or label.
     pub fn branch(&self) -> &str {
         &self.stored.branch

@@ -5,7 +5,7 @@ use crate::{
     facts::{DeclId, DeclKind, Flags, Name, Protocol, Shelf, Space},
     languages::{Language, is_test_path, is_translation_unit},
     link::{Argument, Callee, Evaluator, Fit, Mode, Module, Overloading, Parameter, Policy, Rules, Traits, Ty, Value},
-    project::{DeclRef, Decls, FileId},
+    project::{DeclRef, Decls, FileId, Lookups},
 };
 
 pub(super) struct C;
@@ -35,20 +35,27 @@ fn is_header(ev: &Evaluator<'_>, file: FileId) -> bool {
 }
 
 /// Whether code in `from` sees what `file` declares. A header is seen as the file in hand includes it.
-fn is_visible(ev: &mut Evaluator<'_>, file: FileId, from: FileId) -> bool {
-    let home = ev.project.home;
+fn is_visible(project: &Lookups<'_>, file: FileId, from: FileId) -> bool {
     file == from
-        || !ev.project.is_prelude(from)
-            && ev.project.is_included(file, includes::resolve)
-            && (file != home || is_header(ev, home))
+        || !project.is_prelude(from)
+            && project.is_included(file, includes::resolve)
+            && (file != project.home || !is_translation_unit(project.path(file)))
 }
 
 /// What `from` sees on `shelf` as `name`, its own declarations first.
 fn visible(ev: &mut Evaluator<'_>, shelf: Shelf, name: Name<'_>, from: FileId) -> Decls {
-    let mut decls = ev.project.exported(shelf, name);
-    decls.retain(|decl| is_visible(ev, decl.file, from));
+    let mut decls = ev.project.exported_within(from, shelf, name, includes::resolve);
+    decls.retain(|decl| is_visible(&ev.project, decl.file, from));
     decls.sort_by_key(|decl| decl.file != from);
     decls
+}
+
+/// All that is on `shelf` as `name`, or past [`MAX_NAMESAKES`] what the file in hand includes of it.
+fn reachable(ev: &mut Evaluator<'_>, shelf: Shelf, name: Name<'_>) -> Decls {
+    match ev.project.exported_up_to(MAX_NAMESAKES, shelf, name) {
+        all if all.len() <= MAX_NAMESAKES => all,
+        _ => ev.project.exported_within(ev.project.home, shelf, name, includes::resolve),
+    }
 }
 
 /// The namespaces that `using namespace` has joined to `space`.
@@ -134,16 +141,17 @@ fn namesakes(ev: &mut Evaluator<'_>, decl: DeclRef) -> Decls {
     };
     let mut apart = space_name.map(|owner| ev.project.exported(Shelf::OutOfLine(owner.hash), name)).unwrap_or_default();
     apart.retain(|&mut other| ev.home_of(other) == Some(Ty::Namespace(space)));
-    apart.extend(ev.project.exported(Shelf::Space(space), name));
+    apart.extend(reachable(ev, Shelf::Space(space), name));
     apart
 }
 
 /// The types with a body that have the name of `decl` and stand in the global namespace.
 fn defined_globally(ev: &mut Evaluator<'_>, decl: DeclRef) -> Decls {
     let name = ev.project.name(decl);
-    let mut defined = ev.project.exported(DEFINED_TYPES, name);
-    let is_global = ev.project.exported(Shelf::Space(Space::GLOBAL), name);
-    defined.retain(|it| is_global.binary_search(it).is_ok());
+    let mut defined = reachable(ev, DEFINED_TYPES, name);
+    defined.retain(|&mut class| {
+        ev.project.exported_by(class.file, Shelf::Space(Space::GLOBAL), name).any(|it| it == class)
+    });
     defined
 }
 
@@ -249,18 +257,10 @@ impl Policy for C {
         let (row, home) = (ev.project.decl(decl), ev.project.home);
         if row.kind() == DeclKind::Macro {
             let name = ev.project.name(decl);
-            return ev
-                .project
-                .exported(Shelf::Macros, name)
-                .into_iter()
-                .filter(|twin| twin.file == decl.file)
-                .collect();
+            return ev.project.exported_by(decl.file, Shelf::Macros, name).collect();
         }
         let is_global_type = row.kind().is_class() && { row.parent } == DeclId::FILE && !row.is_out_of_line();
         let mut found = if is_global_type { defined_globally(ev, decl) } else { namesakes(ev, decl) };
-        if found.len() > MAX_NAMESAKES {
-            found.retain(|other| ev.project.is_included(other.file, includes::resolve));
-        }
         found.retain(|&mut other| announces(ev, decl, other));
         prefer(&mut found, |other| other.file == decl.file);
         prefer(&mut found, |other| ev.project.is_included(other.file, includes::resolve));
@@ -274,7 +274,9 @@ impl Policy for C {
         let is_announced =
             !row.is(Flags::HIDDEN | Flags::PRIVATE) && (row.is_out_of_line() || ev.class_of(decl).is_none());
         let candidates = if is_announced { namesakes(ev, decl) } else { Decls::new() };
-        candidates.into_iter().find(|&other| is_visible(ev, other.file, decl.file) && announces(ev, other, decl))
+        candidates
+            .into_iter()
+            .find(|&other| is_visible(&ev.project, other.file, decl.file) && announces(ev, other, decl))
     }
 
     /// What a header shows, and the global functions that another program can link to without one.

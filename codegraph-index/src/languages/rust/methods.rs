@@ -20,19 +20,23 @@ fn blocks_of<'a>(ev: &mut Evaluator<'a>, class: DeclRef) -> &'a [DeclRef] {
             if ev.project.is_prelude(class.file) { ev.project.in_prelude(shelf, Name::WILDCARD) } else { Decls::new() };
         blocks.extend(ev.project.exported(shelf, Name::WILDCARD));
         // A block may name its type through an alias that stands beside it.
-        let aliases = ev
-            .project
-            .parent(class)
-            .filter(|_| !ev.project.is_prelude(class.file))
-            .map(|module| ev.project.children(module));
-        for alias in aliases.unwrap_or_default() {
+        let module = ev.project.parent(class).filter(|_| !ev.project.is_prelude(class.file));
+        blocks.extend(module.map_or(&[][..], |module| blocks_of_aliases(ev, module)).iter().copied());
+        blocks.retain(|&mut block| ev.class_of(block) == Some(class));
+        blocks.sort_by_cached_key(|&block| ev.project.decl(block).is(Flags::VIRTUAL));
+        blocks
+    })
+}
+
+fn blocks_of_aliases<'a>(ev: &mut Evaluator<'a>, module: DeclRef) -> &'a [DeclRef] {
+    ev.listed(module, Topic::Implementations, |ev| {
+        let mut blocks = Decls::new();
+        for alias in ev.project.children(module) {
             if ev.project.decl(alias).kind() == DeclKind::Alias {
                 let shelf = Shelf::OutOfLine(ev.project.name(alias).hash);
                 blocks.extend(ev.project.exported(shelf, Name::WILDCARD));
             }
         }
-        blocks.retain(|&mut block| ev.class_of(block) == Some(class));
-        blocks.sort_by_cached_key(|&block| ev.project.decl(block).is(Flags::VIRTUAL));
         blocks
     })
 }

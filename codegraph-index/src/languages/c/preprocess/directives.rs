@@ -94,7 +94,8 @@ impl<'s> Definition<'s> {
     }
 
     fn text(&self) -> String {
-        let mut text = format!("#define {}", self.name.text);
+        let mut text = String::with_capacity(128);
+        text.extend(["#define ", self.name.text]);
         if let Some(parameters) = &self.parameters {
             text.extend([
                 "(",
