@@ -158,3 +158,12 @@ fn code_whose_uses_are_not_all_seen_is_never_called_dead() {
     assert_eq!(answer.total, 0);
     assert!(answer.notices.contains(&"Not checked, since not all of their uses are seen: lua, vue".into()));
 }
+
+#[test]
+fn a_name_that_very_many_unused_functions_share_is_in_doubt_once_it_is_spelt() {
+    let fixture =
+        Fixture::new(&String::from_iter((0..70).map(|n| format!("=== {n}.c\nstatic void probe(void) {{}}\n"))));
+    assert_eq!(fixture.ask(DeadCode::default()).total, 70);
+    fixture.write("table.c", "const char *name = \"probe\";\n");
+    assert_eq!(fixture.ask(DeadCode::default()).total, 0);
+}

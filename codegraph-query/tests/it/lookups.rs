@@ -126,3 +126,13 @@ fn an_empty_graph_says_why_it_may_be_so() {
     assert_eq!(info.num_files, 0);
     assert!(info.to_string().contains("an ignore rule"), "{info}");
 }
+
+#[test]
+fn search_finds_a_word_wherever_it_stands_in_a_long_file() {
+    let functions = (0..200).map(|n| {
+        let (filler, name) = ("z".repeat(n % 67 + 1), ["x_frame", "XFrame", "xf_rame"][n % 3]);
+        format!("def {filler}_{n}(): pass\ndef {filler}_{name}_{n}(): pass\n")
+    });
+    let fixture = Fixture::new(&format!("=== a.py\n{}", String::from_iter(functions)));
+    assert_eq!(fixture.ask(Search::new("xframe")).total, 200);
+}

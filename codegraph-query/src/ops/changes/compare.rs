@@ -3,13 +3,13 @@
 use std::{collections::BTreeSet, fmt, hash::Hash, sync::Arc};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Serialize, Serializer};
 
 use crate::{
     Error, Label, Origin, Relation, Scope,
     conventions::is_in_name,
-    graph::{Coverage, Direction, Edge, File, Node},
+    graph::{Coverage, Direction, Edge, File, Node, SymbolId},
     symbol::short_name,
     text::{by_name, counted},
 };
@@ -167,13 +167,16 @@ impl<'g> Comparison<'g> {
     pub fn edges(&self) -> [Vec<Edge<'g>>; 2] {
         let moved = self.changes.iter().filter_map(|change| Some((change.old?.id(), change.current()?.id())));
         let moved = FxHashMap::from_iter(moved);
+        let patched = self.old.view.has_base_of(&self.new.view).then(|| self.patched_sources(&moved));
         let keyed = |scope: &'g Scope, is_old: bool| {
             let id = |node: Node<'_>| Some(node.id()).map(|id| *moved.get(&id).filter(|_| is_old).unwrap_or(&id));
             // Only the working tree has the answers of language servers, and they are no change.
             let view = scope.view.without_lsp();
-            let files = Vec::from_iter(view.graph().files()).into_par_iter();
-            let edges =
-                files.flat_map_iter(|file| file.nodes().flat_map(|node| node.edges_unordered(Direction::Outgoing)));
+            let sources = match &patched {
+                Some(ids) => Vec::from_iter(ids.iter().filter_map(|&id| view.graph().node_with_id(id))),
+                None => view.graph().nodes().collect(),
+            };
+            let edges = sources.into_par_iter().flat_map_iter(|node| node.edges_unordered(Direction::Outgoing));
             let edges = edges.filter(|edge| edge.relation != Relation::Defines);
             let mut keys: Vec<_> = edges
                 .map(|e| ((id(e.source), e.relation, id(e.target)), e.line, e.source.index(), e.target.index()))
@@ -195,6 +198,18 @@ impl<'g> Comparison<'g> {
             edges.sort_unstable();
             edges
         })
+    }
+
+    /// The only nodes whose edges can differ, if both graphs have one base.
+    fn patched_sources(&self, moved: &FxHashMap<SymbolId, SymbolId>) -> FxHashSet<SymbolId> {
+        let mut ids =
+            FxHashSet::from_iter([self.old, self.new].into_iter().flat_map(|it| it.graph().patched_sources()));
+        for (&old, &new) in moved.iter().filter(|(old, new)| old != new) {
+            let users =
+                self.old.graph().node_with_id(old).into_iter().flat_map(|it| it.edges_unordered(Direction::Incoming));
+            ids.extend(users.map(|edge| edge.source.id()).chain([old, new]));
+        }
+        ids
     }
 }
 

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, fmt};
 
 use codegraph_index::languages::Language;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::mentions;
@@ -64,18 +64,23 @@ impl Query for DeadCode {
         let paging = Paging::new(self.limit, 50, self.offset)?;
         let is_suspect = |&node: &Node<'_>| {
             matches!(node.label(), Label::Function | Label::Method | Label::Class | Label::Interface)
-                && (self.include_public || !is_exported(node))
+                && (self.include_public || !node.is_public())
                 && !scope.is_cancelled()
                 && has_no_user(node)
+                && (self.include_public || !is_exported_by_signature(node))
                 && with_members(node).into_iter().all(|part| !is_reached_from_outside(part, part == node))
-                && unresolved::maybe_to(scope, &[node]).is_empty()
         };
         let files = Vec::from_iter(scope.graph().files());
-        let suspects: Vec<_> = files
+        let mut suspects: Vec<_> = files
             .par_iter()
             .filter(|&&file| has_known_users(file))
             .flat_map_iter(|file| file.nodes().filter(is_suspect))
             .collect();
+        let mut is_clear = FxHashMap::default();
+        suspects.retain(|&node| {
+            let name = (node.name(), family(node));
+            *is_clear.entry(name).or_insert_with(|| unresolved::maybe_to(scope, &[node]).is_empty())
+        });
         let mut dead = mentions::unmentioned(scope, &files, &suspects);
         scope.control().check()?;
         let doubted = suspects.len() - dead.len();
@@ -111,9 +116,9 @@ fn has_known_users(file: File<'_>) -> bool {
     !matches!(file.language(), "svelte" | "vue") && !Language::named(file.language()).is_some_and(Language::is_outline)
 }
 
-/// Whether other programs may use it. They can reach a hidden class's public method through a subclass or an interface.
-fn is_exported(node: Node<'_>) -> bool {
-    node.is_public() || has_keyword(node, "public") || family(node) == "javascript" && is_open_to_any_holder(node)
+/// Other programs can reach a hidden class's public method through a subclass or an interface.
+fn is_exported_by_signature(node: Node<'_>) -> bool {
+    has_keyword(node, "public") || family(node) == "javascript" && is_open_to_any_holder(node)
 }
 
 /// JavaScript's types are structural, so whatever is handed an object may call its methods. A `.d.ts` file only

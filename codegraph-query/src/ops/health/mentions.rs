@@ -1,11 +1,12 @@
 //! A second opinion from the text. Reflection, strings and macros use a symbol in ways that leave no edge, so a symbol
 //! is unused only if each place that spells its name is accounted for.
 
-use std::cell::LazyCell;
+use std::{cell::LazyCell, cmp::Reverse, iter, ops::Range};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::sieve::Sieve;
 use crate::{
     Label, Relation, Resolution, Scope,
     conventions::{family, has_keyword, is_in_name},
@@ -14,6 +15,9 @@ use crate::{
 
 /// A shorter piece of a name would match by chance.
 const MIN_AFFIX: usize = 4;
+
+/// Where more suspects share a name, any use of it casts doubt on all, since each would be held against each.
+const MAX_NAMESAKES: usize = 64;
 
 /// Calls that look a symbol up by a name that may be computed. They cast doubt on all that their file defines.
 const REFLECTION: [&str; 11] = [
@@ -37,6 +41,7 @@ struct Evidence<'g> {
     spelt: Vec<Node<'g>>,
     /// Those whose names stand where the graph cannot account for them.
     mentioned: FxHashSet<Node<'g>>,
+    doubted_names: FxHashSet<&'g str>,
     /// Pieces from which names are put together, such as `visit_` in `"visit_" + kind`.
     affixes: Vec<String>,
 }
@@ -45,22 +50,32 @@ struct Evidence<'g> {
 pub fn unmentioned<'g>(scope: &Scope, files: &[File<'g>], suspects: &[Node<'g>]) -> Vec<Node<'g>> {
     let mut by_name = FxHashMap::<_, Vec<_>>::default();
     suspects.iter().for_each(|&node| by_name.entry(node.name()).or_default().push(node));
+    let sieve = Sieve::new(by_name.keys().copied().chain(REFLECTION));
     let wanted = files.par_iter().filter(|_| !suspects.is_empty() && !scope.is_cancelled());
-    let evidence: Vec<_> = wanted.filter_map(|&file| Some(read(file, &scope.source(file)?, &by_name))).collect();
+    let evidence: Vec<_> = wanted
+        .filter_map(|&file| Some(read(file, sieve.lines(&scope.source(file)?, may_be_affix), &by_name)))
+        .collect();
 
     let spelt = FxHashSet::from_iter(evidence.iter().flat_map(|found| &found.spelt));
     let mentioned = FxHashSet::from_iter(evidence.iter().flat_map(|found| &found.mentioned));
     let affixes = FxHashSet::from_iter(evidence.iter().flat_map(|found| &found.affixes).map(String::as_str));
+    let doubted_names = FxHashSet::from_iter(evidence.iter().flat_map(|found| &found.doubted_names));
     let is_built = |name: &str| {
         name.match_indices('_').any(|(at, _)| affixes.contains(&name[..=at]) || affixes.contains(&name[at..]))
     };
-    let is_unused = |node: &&Node<'g>| spelt.contains(node) && !mentioned.contains(node) && !is_built(node.name());
+    let is_unused = |node: &&Node<'g>| {
+        spelt.contains(node)
+            && !mentioned.contains(node)
+            && !doubted_names.contains(&node.name())
+            && !is_built(node.name())
+    };
     suspects.iter().filter(is_unused).copied().collect()
 }
 
-fn read<'g>(file: File<'g>, text: &str, suspects: &FxHashMap<&'g str, Vec<Node<'g>>>) -> Evidence<'g> {
+fn read<'g>(file: File<'g>, lines: Vec<(&str, u32)>, suspects: &FxHashMap<&'g str, Vec<Node<'g>>>) -> Evidence<'g> {
     let (mut evidence, mut reflects) = (Evidence::default(), false);
-    for (line, number) in text.lines().zip(1..).filter(|(line, _)| !is_comment(line)) {
+    let mut sweep = LazyCell::new(|| Sweep::new(file));
+    for (line, number) in lines.into_iter().filter(|(line, _)| !is_comment(line)) {
         for word in line.split(|c| !is_in_name(c)).filter(|word| !word.is_empty()) {
             let start = word.as_ptr().addr() - line.as_ptr().addr();
             let (before, after) = (&line[..start], &line[start + word.len()..]);
@@ -68,14 +83,16 @@ fn read<'g>(file: File<'g>, text: &str, suspects: &FxHashMap<&'g str, Vec<Node<'
                 evidence.affixes.push(word.into());
             }
             reflects |= after.starts_with('(') && REFLECTION.contains(&word);
-            let Some(nodes) = suspects.get(word) else { continue };
-            let place = LazyCell::new(|| Place::new(file, number, after.starts_with('(')));
-            for &node in nodes {
-                if node.name_line() == number && node.path() == file.path() {
-                    evidence.spelt.push(node);
-                } else if !evidence.mentioned.contains(&node) && place.may_use(node) {
-                    evidence.mentioned.insert(node);
-                }
+            let Some((&name, namesakes)) = suspects.get_key_value(word) else { continue };
+            let place = Place::new(file, number, sweep.around(number), after.starts_with('('));
+            let mut defined =
+                place.around.iter().filter(|node| node.name_line() == number && node.name() == word).peekable();
+            if defined.peek().is_some() {
+                evidence.spelt.extend(defined);
+            } else if namesakes.len() > MAX_NAMESAKES {
+                evidence.doubted_names.insert(name);
+            } else {
+                evidence.mentioned.extend(namesakes.iter().filter(|&&suspect| place.may_use(suspect)));
             }
         }
     }
@@ -95,6 +112,13 @@ fn is_comment(line: &str) -> bool {
         || line.strip_prefix("/*").is_some_and(|rest| rest.find("*/").is_none_or(|end| end + 2 == rest.len()))
 }
 
+/// A quick test that holds wherever [`is_affix`] does.
+#[inline]
+fn may_be_affix(text: &[u8], word: Range<usize>) -> bool {
+    word.len() >= MIN_AFFIX && text[word.end - 1] == b'_' && text[word.end - 2] != b'_'
+        || text[word.start] == b'_' && matches!(text[..word.start].trim_ascii_end(), [.., b'}' | b'#'])
+}
+
 /// Whether `word` is joined to something else by formatting, concatenation or token pasting.
 fn is_affix(before: &str, word: &str, after: &str) -> bool {
     let is_start = word.ends_with('_')
@@ -104,19 +128,40 @@ fn is_affix(before: &str, word: &str, after: &str) -> bool {
     word.len() >= MIN_AFFIX && (is_start || is_end)
 }
 
+/// Follows the nodes of a file down its lines.
+struct Sweep<'g> {
+    /// The last to start comes first.
+    ahead: Vec<Node<'g>>,
+    open: Vec<Node<'g>>,
+}
+
+impl<'g> Sweep<'g> {
+    fn new(file: File<'g>) -> Self {
+        let mut ahead = Vec::from_iter(file.nodes());
+        ahead.sort_by_key(|node| Reverse(node.start_line()));
+        Self { ahead, open: Vec::new() }
+    }
+
+    /// The nodes that span `line`, which is not above the last one asked for.
+    fn around(&mut self, line: u32) -> &[Node<'g>] {
+        self.open.extend(iter::from_fn(|| self.ahead.pop_if(|node| node.start_line() <= line)));
+        self.open.retain(|node| node.end_line() >= line);
+        &self.open
+    }
+}
+
 /// A line that spells a suspect's name.
-struct Place<'g> {
+struct Place<'s, 'g> {
     file: File<'g>,
     line: u32,
     /// The nodes that span it.
-    around: Vec<Node<'g>>,
+    around: &'s [Node<'g>],
     /// Whether the name has the form of a C prototype there.
     is_prototype: bool,
 }
 
-impl<'g> Place<'g> {
-    fn new(file: File<'g>, line: u32, has_parameters: bool) -> Self {
-        let around = Vec::from_iter(file.nodes().filter(|node| (node.start_line()..=node.end_line()).contains(&line)));
+impl<'s, 'g> Place<'s, 'g> {
+    fn new(file: File<'g>, line: u32, around: &'s [Node<'g>], has_parameters: bool) -> Self {
         let holds_code = |node: &Node<'_>| {
             node.label().is_function() || matches!(node.label(), Label::Macro | Label::Variable | Label::Field)
         };
@@ -127,21 +172,25 @@ impl<'g> Place<'g> {
         Self { file, line, around, is_prototype }
     }
 
-    /// False if the line lies inside `suspect`, declares it, or defines or certainly uses a namesake.
+    /// False if the line lies inside `suspect`, declares it, or certainly uses a namesake.
     fn may_use(&self, suspect: Node<'g>) -> bool {
-        let defines = |node: &Node<'g>| node.name_line() == self.line && node.name() == suspect.name();
         let uses_other = |node: &Node<'g>| {
-            node.edges_unordered(Outgoing).any(|edge| {
-                edge.line == self.line
-                    && edge.relation != Relation::Defines
-                    && edge.resolution == Resolution::Exact
-                    && edge.target.name() == suspect.name()
-                    && !may_stand_for(edge.target, suspect)
-            })
+            let mut is_found = false;
+            node.visit_edges(
+                Outgoing,
+                |relation| relation != Relation::Defines,
+                |edge| {
+                    is_found |= edge.line == self.line
+                        && edge.resolution == Resolution::Exact
+                        && edge.target.name() == suspect.name()
+                        && !may_stand_for(edge.target, suspect)
+                },
+            );
+            is_found
         };
         // A free function that another file declares is offered to whoever includes that file.
         let declares = self.is_prototype && (suspect.label() == Label::Method || suspect.path() == self.file.path());
-        !(declares || self.around.iter().any(|node| *node == suspect || defines(node) || uses_other(node)))
+        !(declares || self.around.iter().any(|node| *node == suspect || uses_other(node)))
     }
 }
 

@@ -3,6 +3,7 @@
 mod cycles;
 mod dead_code;
 mod mentions;
+mod sieve;
 
 use std::fmt;
 

@@ -1,5 +1,7 @@
 //! One pass over every name and doc, and the score of what it finds. There is no search index to build or keep fresh.
 
+use std::cell::LazyCell;
+
 use rayon::prelude::*;
 
 use super::terms::{MAX_TERMS, NameFit, TermSet, Terms, members};
@@ -65,8 +67,8 @@ pub fn matches<'g>(graph: &'g Graph, query: &str) -> Matches<'g> {
 fn scan<'g>(terms: &Terms, files: &[File<'g>]) -> Vec<Found<'g>> {
     let mut found = Vec::new();
     for file in files {
-        let path = terms.in_text(file.path().as_bytes());
-        for node in file.nodes() {
+        let path = LazyCell::new(|| terms.in_text(file.path().as_bytes()));
+        for node in file.nodes_found(|text| terms.first_trace(text)) {
             let (own, doc) = (node.name(), node.doc().as_bytes());
             // The extension is no word of a file's name, unless the query has it too.
             let is_file = node.label() == Label::File;
@@ -77,7 +79,7 @@ fn scan<'g>(terms: &Terms, files: &[File<'g>]) -> Vec<Found<'g>> {
             if name.is_some() || doc & terms.telling != 0 {
                 let summary = if doc == 0 { 0 } else { terms.in_text(first_sentence(text)) };
                 let owner = terms.in_text(short_name(node).strip_suffix(own).unwrap_or_default().as_bytes());
-                found.push(Found { node, name: name.unwrap_or_default(), summary, doc, owner, path });
+                found.push(Found { node, name: name.unwrap_or_default(), summary, doc, owner, path: *path });
             }
         }
     }

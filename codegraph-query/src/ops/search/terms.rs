@@ -1,5 +1,7 @@
 //! The words of a query, and how they fit the words of a text. Texts are scanned as bytes, with no allocation.
 
+use std::ops::Range;
+
 use crate::select::letters;
 
 /// A query's words after this many are left out.
@@ -89,6 +91,30 @@ impl Terms {
 
     pub fn text(&self, term: usize) -> &str {
         &self.terms[term].text
+    }
+
+    /// A part of `text` before which no telling term fits anything. Every fit but a typo has a term's first three bytes.
+    pub fn first_trace(&self, text: &[u8]) -> Option<Range<usize>> {
+        const BLOCK: usize = 32;
+        if self.forgiven != 0 {
+            return Some(0..usize::MAX / 2);
+        }
+        let has_trace = |block: &[u8; BLOCK + 2]| {
+            // Setting this bit makes a letter lower case, and lets a few other bytes pass for each other.
+            let (folded, gap) = (block.map(|byte| byte | 0x20), b'_' | 0x20);
+            members(self.telling).any(|term| {
+                let byte = |at: usize| self.terms[term].text.as_bytes().get(at).map(|byte| byte | 0x20);
+                let fits = |at: usize, found: u8| byte(at).is_none() | (byte(at) == Some(found)) | (found == gap);
+                // No branches, so that this becomes vector code.
+                (0..BLOCK).fold(false, |seen, at| {
+                    let is_second_close = fits(2, folded[at + 2]) | (folded[at + 1] == gap) & fits(1, folded[at + 2]);
+                    seen | (Some(folded[at]) == byte(0)) & fits(1, folded[at + 1]) & is_second_close
+                })
+            })
+        };
+        let is_worth_reading = |&at: &usize| text[at..].first_chunk().is_none_or(has_trace);
+        let start = (0..text.len()).step_by(BLOCK).find(is_worth_reading)?;
+        Some(start..start + BLOCK + 2)
     }
 
     /// The terms that share a stem with a word of prose or of a path, or stand for one as `config` does.
