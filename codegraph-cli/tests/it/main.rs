@@ -3,6 +3,8 @@
 mod ask;
 mod commands;
 mod falkordb;
+#[cfg(target_os = "linux")]
+mod hostile;
 mod http;
 #[cfg(unix)]
 mod lsp;

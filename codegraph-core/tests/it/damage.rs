@@ -17,7 +17,8 @@ fn damaged_layers_never_panic() {
     let graph = (0..3).fold(graph, |graph, _| world.update(&graph));
     let layers = [graph.base(), graph.delta()].map(encoded);
     let (mut random, mut read) = (fastrand::Rng::with_seed(4), 0);
-    for round in 0..400 {
+    let rounds = std::env::var("CGRAPH_TEST_STEPS").map_or(400, |steps| steps.parse().unwrap());
+    for round in 0..rounds {
         let mut damaged = layers.clone();
         let bytes = &mut damaged[round % 2];
         for _ in 0..random.usize(1..12) {
@@ -34,5 +35,5 @@ fn damaged_layers_never_panic() {
             read += 1;
         }
     }
-    assert!(read > 200, "only {read} damaged graphs were read");
+    assert!(read > rounds / 2, "only {read} damaged graphs were read");
 }

@@ -1,19 +1,19 @@
 //! From a file's bytes to its facts, through the cache.
 
-use std::io;
+use std::{borrow::Cow, io};
 
 use bumpalo::Bump;
 use codegraph_core::ContentHash;
 
 use super::{ANALYSIS_VERSION, FactCache, FactsKey, Sources, content_hash, decode_text};
 use crate::{
-    extract::{Prepared, TooHard},
+    extract::{Prepared, TooHard, repairs},
     facts::Facts,
     languages::{
-        Family, FrontEnd, Language, Preprocessor, Surroundings, extension,
+        Family, FrontEnd, Language, Preprocessor, Surroundings,
         outline::{self, Outline},
     },
-    project::{FileId, Lookups, Project, Spelled, file_name, load_facts},
+    project::{FileId, Lookups, Project, Spelled, extension, file_name, load_facts},
 };
 
 /// How far a new or changed file has come. Facts are boxed, since every file that is linked has room for one of these.
@@ -45,6 +45,9 @@ pub(super) struct Fresh {
     pub stage: Stage,
 }
 
+/// Is given a text, and a line if that text is a repair of a file that is broken there.
+type Extract<'e> = &'e mut dyn FnMut(&str, u32) -> io::Result<Stage>;
+
 impl Reader<'_> {
     /// What can be made of the file at `path` alone, unless its hash is `known`.
     pub fn read(&self, path: &str, known: Option<ContentHash>) -> io::Result<Option<Fresh>> {
@@ -65,13 +68,24 @@ impl Reader<'_> {
         arena: &Bump,
     ) -> io::Result<Fresh> {
         let (content, bytes) = self.bytes(path);
-        self.analyse(path, content, bytes, |preprocessor, text, front_end| {
-            let mut spelled = Spelled::default();
-            let surroundings =
-                Surroundings { project: Lookups::new(project, file), arena, spelled: &mut spelled, mostly_cpp };
-            let prepared = (preprocessor.prepare)(text, surroundings);
-            let key = facts_key(content, prepared.language.unwrap_or_default(), Some(&prepared));
-            self.cached(key, spelled.finish(), || (front_end.extract)(&prepared))
+        self.analyse(path, content, bytes, |preprocessor, written, front_end| {
+            let (mut spelled, mut directives) = (Spelled::default(), None);
+            let mut stage = with_repairs(written, "c", &mut |text, repaired_line| {
+                let text = if repaired_line == 0 { written } else { arena.alloc_str(text) };
+                let surroundings =
+                    Surroundings { project: Lookups::new(project, file), arena, spelled: &mut spelled, mostly_cpp };
+                let mut prepared = (preprocessor.prepare)(text, surroundings);
+                // Other files were prepared with the macros and includes that are written.
+                prepared.directives = directives.take().unwrap_or(prepared.directives);
+                let key = facts_key(content, prepared.language.unwrap_or_default(), Some(&prepared));
+                let stage = self.cached(key, repaired_line, || (front_end.extract)(&prepared));
+                directives = Some(prepared.directives);
+                stage
+            })?;
+            if let Stage::Extracted(extracted) = &mut stage {
+                extracted.spelled = spelled.finish();
+            }
+            Ok(stage)
         })
     }
 
@@ -92,7 +106,7 @@ impl Reader<'_> {
         preprocess: impl FnOnce(&Preprocessor, &str, &FrontEnd) -> io::Result<Stage>,
     ) -> io::Result<Fresh> {
         let text = match &bytes {
-            Ok(bytes) => decode_text(bytes),
+            Ok(bytes) => with_plain_spaces(decode_text(bytes)),
             Err(error) => {
                 return Ok(Fresh {
                     content,
@@ -102,6 +116,8 @@ impl Reader<'_> {
             }
         };
         let language = Language::of_file(path, &text);
+        let content_of =
+            |text: &str, repaired_line| if repaired_line == 0 { content } else { content_hash(text.as_bytes()) };
         let stage = match language {
             Some(Language { name, is_compiled: false, .. }) => {
                 Stage::Skipped(format!("this build of cgraph has no {name} grammar"))
@@ -111,20 +127,25 @@ impl Reader<'_> {
             }
             None if let Some((family, manifest)) = Family::of_manifest(path) => {
                 let key = facts_key(content, &format!("{family:?} {}", file_name(path)), None);
-                self.cached(key, Vec::new(), || Ok((manifest.extract)(&text)))?
+                self.cached(key, 0, || Ok((manifest.extract)(&text)))?
             }
             Some(language) if let Some(outline) = Outline::of(language) => match text.len() > outline::MAX_BYTES {
                 true => Stage::Skipped(format!("larger than {} MiB", outline::MAX_BYTES >> 20)),
-                false => self.cached(facts_key(content, language.name, None), Vec::new(), || outline.extract(&text))?,
+                false => with_repairs(&text, language.name, &mut |text, repaired_line| {
+                    self.cached(facts_key(content_of(text, repaired_line), language.name, None), repaired_line, || {
+                        outline.extract(text)
+                    })
+                })?,
             },
             Some(language) if let Some(front_end) = language.family.front_end() => match &front_end.preprocessor {
                 Some(preprocessor) => preprocess(preprocessor, &text, front_end)?,
-                None => {
+                None => with_repairs(&text, language.name, &mut |text, repaired_line| {
                     let extension = extension(path).or(language.extensions.first().copied());
-                    let prepared = (front_end.prepare)(&text, extension.unwrap_or_default());
+                    let prepared = (front_end.prepare)(text, extension.unwrap_or_default());
                     let dialect = format!("{} {}", language.name, prepared.language.unwrap_or_default());
-                    self.cached(facts_key(content, &dialect, None), Vec::new(), || (front_end.extract)(&prepared))?
-                }
+                    let key = facts_key(content_of(text, repaired_line), &dialect, None);
+                    self.cached(key, repaired_line, || (front_end.extract)(&prepared))
+                })?,
             },
             _ => Stage::Skipped("its language is not known".into()),
         };
@@ -133,21 +154,48 @@ impl Reader<'_> {
 
     fn cached(
         &self,
-        key: FactsKey,
-        spelled: Vec<u8>,
+        mut key: FactsKey,
+        repaired_line: u32,
         extract: impl FnOnce() -> Result<Facts, TooHard>,
     ) -> io::Result<Stage> {
+        // The line is part of the facts, and so of their key.
+        key.iter_mut().zip(repaired_line.to_le_bytes()).for_each(|(byte, of_line)| *byte ^= of_line);
+        let spelled = Vec::new();
         if let Some(facts) = load_facts(self.cache, &key) {
             return Ok(Stage::Extracted(Box::new(Extracted { key, facts, spelled, was_parsed: false })));
         }
         Ok(match extract() {
-            Ok(facts) => {
+            Ok(mut facts) => {
+                facts.repaired_line = repaired_line;
                 self.cache.put(key, &facts.to_stored()?)?;
                 Stage::Extracted(Box::new(Extracted { key, facts, spelled, was_parsed: true }))
             }
             Err(too_hard) => Stage::Skipped(too_hard.to_string()),
         })
     }
+}
+
+/// What `extract` makes of `text`, or of a repair of it that parses whole or declares more.
+fn with_repairs(text: &str, language: &str, extract: Extract<'_>) -> io::Result<Stage> {
+    let mut stage = extract(text, 0)?;
+    let Stage::Extracted(best) = &mut stage else { return Ok(stage) };
+    let line = best.facts.broken_line;
+    for repair in if line > 0 { repairs(text, language, line) } else { Vec::new() } {
+        if best.facts.broken_line > 0
+            && let Stage::Extracted(other) = extract(&repair, line)?
+            && (other.facts.broken_line == 0 || other.facts.decls().len() > best.facts.decls().len())
+        {
+            *best = other;
+        }
+    }
+    Ok(stage)
+}
+
+/// Code that was copied from a page has no-break spaces, which the grammars take for letters.
+fn with_plain_spaces(text: Cow<'_, str>) -> Cow<'_, str> {
+    const NO_BREAK_SPACE: &str = "\u{a0}";
+    let has_any = memchr::memmem::find(text.as_bytes(), NO_BREAK_SPACE.as_bytes()).is_some();
+    if has_any { text.replace(NO_BREAK_SPACE, " ").into() } else { text }
 }
 
 fn facts_key(content: ContentHash, language: &str, preprocessed: Option<&Prepared<'_>>) -> FactsKey {

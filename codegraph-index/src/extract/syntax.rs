@@ -1,23 +1,18 @@
 //! Parses a text, and copies the tree in one cursor pass into an array that is cheap to walk in any order.
 
-use std::{cell::RefCell, ops::ControlFlow};
-
-use tree_sitter::{Language, ParseOptions, ParseState, Parser};
+use tree_sitter::Language;
 
 use super::{
-    Prepared, TooHard,
+    Guarded, Prepared, TooHard,
     abridged::{Abridger, ProseFinder},
     lexer::Comment,
+    parse,
 };
 use crate::facts::{Builder, Facts};
 
 /// Deeper nodes are left out, which bounds every extractor's recursion. Long `else if` and `a + b + ..` chains in
 /// generated code nest about a thousand deep.
 pub(crate) const MAX_DEPTH: usize = 2000;
-
-/// tree-sitter reports every 100 steps. Real code takes under one step a byte.
-const STEPS_PER_REPORT: usize = 100;
-const MAX_STEPS_PER_BYTE: usize = 20;
 
 /// Declares the node kinds that an extractor tells apart. Tokens such as keywords are kept only if listed.
 macro_rules! kinds {
@@ -81,7 +76,7 @@ fields! {
 
 /// A tree-sitter language with its numeric ids mapped to an extractor's kinds.
 pub(crate) struct Grammar<K> {
-    language: Language,
+    guarded: Guarded,
     kinds: Vec<Option<K>>,
     fields: Vec<Field>,
     comments: [u16; 3],
@@ -108,31 +103,6 @@ pub(crate) struct Tree<'t, K> {
     comments: Vec<(u32, u32)>,
 }
 
-thread_local! {
-    static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
-}
-
-/// Answers tree-sitter's reports of progress on `text`, and stops it once it has spent what that size allows.
-pub(crate) fn budget(text: &[u8]) -> impl FnMut() -> ControlFlow<()> {
-    let mut reports_left = 1000 + text.len() * MAX_STEPS_PER_BYTE / STEPS_PER_REPORT;
-    move || {
-        reports_left = reports_left.saturating_sub(1);
-        if reports_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
-}
-
-pub(crate) fn parse(language: &Language, text: &[u8]) -> Result<tree_sitter::Tree, TooHard> {
-    let mut spend = budget(text);
-    let mut progress = |_: &ParseState| spend();
-    let parsed = PARSER.with_borrow_mut(|parser| {
-        // This also resets the parser, which would otherwise resume a parse that was given up.
-        parser.set_language(language).ok()?;
-        let options = ParseOptions::new().progress_callback(&mut progress);
-        parser.parse_with_options(&mut |offset, _| text.get(offset..).unwrap_or_default(), None, Some(options))
-    });
-    parsed.ok_or(TooHard)
-}
-
 impl<K: Copy + Default> Grammar<K> {
     pub fn new(language: Language, kind_of: fn(&str, bool) -> Option<K>) -> Self {
         let kind = |id| kind_of(language.node_kind_for_id(id)?, language.node_kind_is_named(id));
@@ -141,12 +111,12 @@ impl<K: Copy + Default> Grammar<K> {
         let fields = (0..=language.field_count() as u16).map(field).collect();
         let comments =
             ["comment", "line_comment", "multiline_comment"].map(|name| language.id_for_node_kind(name, true));
-        Self { comments, language, kinds, fields, abridger: None }
+        Self { comments, guarded: Guarded::new(language), kinds, fields, abridger: None }
     }
 
     /// Hands the parser abridged texts. See [`Abridger::new`].
     pub fn abridging(self, other_keywords: &[&str], find_prose: ProseFinder) -> Self {
-        Self { abridger: Some(Abridger::new(&self.language, other_keywords, find_prose)), ..self }
+        Self { abridger: Some(Abridger::new(&self.guarded.language, other_keywords, find_prose)), ..self }
     }
 
     pub fn parse<'t>(&self, source: &'t Prepared<'t>) -> Result<Tree<'t, K>, TooHard> {
@@ -158,7 +128,7 @@ impl<K: Copy + Default> Grammar<K> {
         let abridged = self.abridger.as_ref().map(|abridger| abridger.abridge(text));
         let text = abridged.as_ref().map_or(text, |abridged| &abridged.text);
         let origin = |offset: usize| abridged.as_ref().map_or(offset as u32, |abridged| abridged.origin(offset));
-        Ok(self.flatten(&parse(&self.language, text)?, source, origin))
+        Ok(self.flatten(&parse(&self.guarded, text)?, source, origin))
     }
 
     fn flatten<'t>(

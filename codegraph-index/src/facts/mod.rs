@@ -55,6 +55,8 @@ pub(crate) struct Facts {
     pub language: u8,
     /// The first line that could not be parsed, or zero.
     pub broken_line: u32,
+    /// If these are the facts of a repaired text, the `broken_line` of the file as it is written.
+    pub repaired_line: u32,
     /// Whether a limit on nesting or macro expansion cut extraction short.
     pub cut_short: bool,
     names: Column<NameRow>,
@@ -90,7 +92,7 @@ impl Facts {
 
     /// Why some of the file is missing from them.
     pub fn problem(&self) -> Option<String> {
-        match self.broken_line {
+        match if self.repaired_line > 0 { self.repaired_line } else { self.broken_line } {
             0 => self.cut_short.then(|| "its code nests, or its macros expand, past the limit".into()),
             line => Some(format!("the syntax at line {line} was not understood")),
         }

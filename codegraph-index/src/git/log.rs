@@ -10,7 +10,7 @@ use super::{Repository, objects::is_object_id};
 use crate::{Error, disk};
 
 /// What a commit did to one file.
-#[derive(Clone, Debug, Encode, Decode)]
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
 pub(crate) enum Touch {
     Added(String),
     Changed(String),
@@ -60,25 +60,7 @@ impl Repository {
         let renames = if exact_renames { "-M100%" } else { "-M" };
         let options = ["--stdin", "--root", "-r", "-z", "--name-status", "--relative", "-l1000", renames];
         let output = self.git("diff-tree").args(options).output_for((commits.join("\n") + "\n").as_bytes())?;
-        let output = String::from_utf8_lossy(&output);
-        let mut touches = FxHashMap::from_iter(commits.iter().map(|&commit| (commit.to_owned(), Vec::new())));
-        let (mut fields, mut commit) = (output.split_terminator('\0'), "");
-        while let Some(field) = fields.next() {
-            if is_object_id(field) {
-                commit = field;
-                continue;
-            }
-            let mut path = || fields.next().unwrap_or_default().to_owned();
-            let touch = match field.bytes().next() {
-                Some(b'A') => Touch::Added(path()),
-                Some(b'R') => Touch::Renamed { from: path(), to: path() },
-                _ => Touch::Changed(path()),
-            };
-            if let Some(own) = touches.get_mut(commit) {
-                own.push(touch);
-            }
-        }
-        Ok(touches)
+        Ok(parse_touches(&String::from_utf8_lossy(&output), commits))
     }
 
     /// The commits that `.git-blame-ignore-revs` lists. Git would give up at a line that is no id.
@@ -99,6 +81,27 @@ impl Repository {
         let output = self.git("blame").args(options).args([commit, "--", path]).output()?;
         Ok(parse_blame(&String::from_utf8_lossy(&output)))
     }
+}
+
+fn parse_touches(output: &str, commits: &[&str]) -> FxHashMap<String, Vec<Touch>> {
+    let mut touches = FxHashMap::from_iter(commits.iter().map(|&commit| (commit.to_owned(), Vec::new())));
+    let (mut fields, mut commit) = (output.split_terminator('\0'), "");
+    while let Some(field) = fields.next() {
+        if is_object_id(field) {
+            commit = field;
+            continue;
+        }
+        let mut path = || fields.next().unwrap_or_default().to_owned();
+        let touch = match field.bytes().next() {
+            Some(b'A') => Touch::Added(path()),
+            Some(b'R') => Touch::Renamed { from: path(), to: path() },
+            _ => Touch::Changed(path()),
+        };
+        if let Some(own) = touches.get_mut(commit) {
+            own.push(touch);
+        }
+    }
+    touches
 }
 
 fn parse_blame(output: &str) -> Vec<Authored> {
@@ -122,4 +125,38 @@ fn parse_blame(output: &str) -> Vec<Authored> {
         Authored { start, end: start.saturating_add(count.saturating_sub(1)), name: name.into(), email: email.into() }
     };
     runs.into_iter().map(authored).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::objects::parse_tree, *};
+
+    const ID: &str = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
+
+    #[test]
+    fn names_that_look_like_git_s_own_fields_stay_names_and_cut_output_is_harmless() {
+        let pieces = [ID, "A", "R100", "M", "author ", "é", " ", "\t", "\"", "4294967295", "<", "a/b"];
+        for seed in 0..std::env::var("CGRAPH_TEST_STEPS").map_or(120, |steps| steps.parse().unwrap()) {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let mut name = || String::from_iter((0..random.usize(1..4)).map(|_| pieces[random.usize(..pieces.len())]));
+            let [a, b, c, d] = [name(), name(), name(), name()];
+
+            let log = format!("{ID}\0A\0{a}\0R090\0{b}\0{c}\0M\0{d}\0");
+            let renamed = Touch::Renamed { from: b.clone(), to: c.clone() };
+            assert_eq!(parse_touches(&log, &[ID])[ID], [Touch::Added(a.clone()), renamed, Touch::Changed(d.clone())]);
+            let blame = format!("{ID} 9 3 2\nauthor {a}\nauthor-mail <m@x>\nsummary {b}\nfilename {c}\n{ID} 1 1 2\n");
+            let runs = Vec::from_iter(parse_blame(&blame).into_iter().map(|run| (run.start, run.end, run.name)));
+            assert_eq!(runs, [(1, 2, a.clone()), (3, 4, a.clone())]);
+            let tree = format!("100644 blob {ID}\t{d}\0");
+            assert_eq!(parse_tree(tree.as_bytes())[0].path, d);
+
+            let mut spliced = [log, blame, tree].concat().into_bytes();
+            let start = random.usize(..spliced.len());
+            spliced.splice(start..spliced.len().min(start + random.usize(..30)), b.bytes());
+            let text = String::from_utf8_lossy(&spliced);
+            assert_eq!(parse_touches(&text, &[ID]).len(), 1);
+            assert!(parse_blame(&text).iter().all(|run| run.start <= run.end));
+            assert!(parse_tree(&spliced).iter().all(|entry| is_object_id(&entry.object)));
+        }
+    }
 }

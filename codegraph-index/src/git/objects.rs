@@ -27,7 +27,7 @@ impl Repository {
     }
 }
 
-fn parse_tree(output: &[u8]) -> Vec<TreeEntry> {
+pub(super) fn parse_tree(output: &[u8]) -> Vec<TreeEntry> {
     let parse = |record: &str| {
         let (about, path) = record.split_once('\t')?;
         let (mode, object) = (about.split(' ').next()?, about.rsplit(' ').next()?);

@@ -31,7 +31,7 @@ use crate::{
     extract::{Prepared, TooHard},
     facts::Facts,
     link::Policy,
-    project::{ExportIndex, ExportRow, Lookups, Spelled, file_name},
+    project::{ExportIndex, ExportRow, Lookups, Spelled, extension, file_name},
 };
 
 /// Languages whose files can use each other's names.
@@ -254,11 +254,6 @@ impl Language {
     pub(crate) fn code_of(name: &str) -> u8 {
         Self::all().position(|language| language.name == name).unwrap_or_default() as u8
     }
-}
-
-pub(crate) fn extension(path: &str) -> Option<&str> {
-    let dot = memchr::memrchr2(b'.', b'/', path.as_bytes())?;
-    path[dot..].strip_prefix('.')
 }
 
 /// Whether the file at `path` can affect a graph. Discovery lists these, and scripts.

@@ -1,7 +1,7 @@
 //! Which language a file is in: by its extension, its name, or what it holds.
 
-use super::{Language, extension};
-use crate::project::{file_name, folder};
+use super::Language;
+use crate::project::{extension, file_name, folder};
 
 /// How much of a file shows whether it is a script.
 pub(crate) const SHEBANG_BYTES: usize = 128;
@@ -24,7 +24,9 @@ impl Language {
     pub(crate) fn of_file(path: &str, text: &str) -> Option<&'static Self> {
         let own = extension(path).unwrap_or_default();
         Self::all()
-            .find(|language| language.claims.iter().any(|(shared, is_its)| *shared == own && is_its(text)))
+            .find(|language| {
+                language.claims.iter().any(|(shared, is_its)| shared.eq_ignore_ascii_case(own) && is_its(text))
+            })
             .or_else(|| Self::of_path(path))
             .or_else(|| Self::of_script(text.as_bytes()).filter(|_| may_be_script(path)))
     }

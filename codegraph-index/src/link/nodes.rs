@@ -23,8 +23,8 @@ pub(super) struct Placed {
 /// Adds the home file's nodes with their `DEFINES` edges. Returns the node, if any, of each declaration.
 pub(super) fn add_nodes(ev: &mut Evaluator<'_>, segment: &mut Segment) -> Vec<Option<Placed>> {
     let file = ev.project.home;
-    let (facts, path) = (ev.project.facts(file), ev.project.path(file));
-    let (prefix, in_tests) = (ev.policy.qualifier_of_file(path), is_test_path(path));
+    let (facts, path, plain_path) = (ev.project.facts(file), ev.project.written_path(file), ev.project.path(file));
+    let (prefix, in_tests) = (ev.policy.qualifier_of_file(plain_path), is_test_path(plain_path));
     let mut order: Vec<(DeclId, Decl)> = facts.decls().collect();
     order.sort_by_key(|(_, decl)| decl.start_line);
     let (mut placed, mut qualifier) = (vec![None; order.len()], String::new());

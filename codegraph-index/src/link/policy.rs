@@ -68,6 +68,14 @@ bitflags::bitflags! {
         const PLAIN_BEFORE_GENERIC = 1 << 21;
         /// What stands for an interface is a module, and a class is an object with methods of its own.
         const MIXINS = 1 << 22;
+        /// One call's results can be all of another's arguments.
+        const SPREAD_RESULTS = 1 << 23;
+        /// An object is copied by a constructor that nobody wrote.
+        const IMPLICIT_COPIES = 1 << 24;
+        /// A method that is named through its type takes its receiver as the first argument.
+        const EXPLICIT_RECEIVERS = 1 << 25;
+        /// A decorator can change what a function takes, and whether it binds to its class.
+        const WRAPPING_DECORATORS = 1 << 26;
     }
 }
 

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     facts::{DeclId, DeclKind, Expr, Flags, ListId, Name, Passing, Role},
-    languages::{Family, Language},
+    languages::Language,
     project::{DeclRef, Decls, Lookups},
 };
 
@@ -239,8 +239,9 @@ impl<'a, 'g> UseReader<'a, 'g> {
         for item in items {
             match self.ev.expr(item) {
                 Expr::Spread(_) => return None,
-                // In Go, one call's results can be all of another's arguments.
-                Expr::Call(..) if self.ev.project.family == Family::Go && facts.list(list).len() == 1 => return None,
+                Expr::Call(..) if self.ev.rules.has(Traits::SPREAD_RESULTS) && facts.list(list).len() == 1 => {
+                    return None;
+                }
                 Expr::Keyword(name, _) => arguments.keywords.push(facts.name_hash(name)),
                 _ => arguments.positional += 1,
             }
@@ -254,8 +255,7 @@ impl<'a, 'g> UseReader<'a, 'g> {
         let overloads = match callee {
             Ty::Type(&ty) if let Some(class) = ty.class() => {
                 let own = self.ev.members_of_parts(class, Name::CONSTRUCTOR);
-                // C++ copies an object with a constructor that nobody wrote.
-                let may_copy = self.ev.project.family == Family::C && arguments.positional == 1;
+                let may_copy = self.ev.rules.has(Traits::IMPLICIT_COPIES) && arguments.positional == 1;
                 let constructors = self.ev.meaning(&own, ty, ty, Mode::Call).filter(|_| !may_copy);
                 if let Some(Ty::Functions(own)) = constructors.map(|value| value.ty) { own } else { call.callees }
             }
@@ -290,8 +290,8 @@ impl<'a, 'g> UseReader<'a, 'g> {
     /// Checks `arguments` by number and keyword against `function`, and against its prototype, which has the defaults.
     fn count_against(&mut self, function: DeclRef, arguments: &Arguments) -> Verdict {
         let decl = self.ev.project.decl(function);
-        let path = self.ev.project.path(function.file);
-        let is_lenient = Language::of_path(path).is_none_or(|it| it.name == "javascript");
+        let is_lenient = self.ev.project.is_prelude(function.file)
+            || Language::of_code(self.ev.project.facts(function.file).language).name == "javascript";
         if decl.kind() == DeclKind::Macro && decl.is(Flags::FUNCTION_LIKE) {
             let definition = self.ev.project.facts(function.file).text(decl).signature;
             return if macro_takes(definition, arguments.positional) { Verdict::Fits } else { Verdict::Refused };
@@ -300,11 +300,11 @@ impl<'a, 'g> UseReader<'a, 'g> {
             return Verdict::Fits;
         }
         // How many of the arguments may be the receiver. An extension takes a receiver as one more.
-        let receivers = match self.ev.project.family {
+        let receivers = match () {
             _ if decl.is(Flags::EXTENSION) => -1..=isize::from(arguments.is_through_type) - 1,
             _ if !arguments.is_through_type || decl.is(Flags::STATIC) => 0..=0,
-            Family::Python => 0..=1,
-            Family::Go | Family::Rust if decl.kind() == DeclKind::Function => 1..=1,
+            _ if self.ev.rules.has(Traits::WRAPPING_DECORATORS) => 0..=1,
+            _ if self.ev.rules.has(Traits::EXPLICIT_RECEIVERS) && decl.kind() == DeclKind::Function => 1..=1,
             _ => 0..=0,
         };
         let forms = [Some(function), self.ev.policy.declaration(&mut self.ev, function)];
@@ -315,7 +315,7 @@ impl<'a, 'g> UseReader<'a, 'g> {
         });
         match fits {
             true => Verdict::Fits,
-            false if decl.is(Flags::DECORATED) && self.ev.project.family == Family::Python => Verdict::Doubtful,
+            false if decl.is(Flags::DECORATED) && self.ev.rules.has(Traits::WRAPPING_DECORATORS) => Verdict::Doubtful,
             false => Verdict::Refused,
         }
     }

@@ -6,7 +6,7 @@ use codegraph_core::NodeKey;
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
-use super::{DeclRef, FileId, Project, Read, Reads, file_name, shared_folders};
+use super::{DeclRef, FileId, Project, Read, Reads, SourceFile, file_name, shared_folders};
 use crate::{
     facts::{Decl, DeclId, Expr, Facts, Name, Shelf},
     languages::{self, Family},
@@ -189,8 +189,13 @@ impl<'p> Lookups<'p> {
         rows.map(|row| self.prelude_of(family).decl(row.decl)).collect()
     }
 
-    /// The path of `file`; empty for a prelude.
+    /// The path of `file`, with its extension in lower case; empty for a prelude.
     pub fn path(&self, file: FileId) -> &'p str {
+        self.project.file(file).map_or("", SourceFile::plain_path)
+    }
+
+    /// The path of `file` as the graph has it.
+    pub fn written_path(&self, file: FileId) -> &'p str {
         self.project.file(file).map_or("", |file| file.path)
     }
 
@@ -222,7 +227,8 @@ impl<'p> Lookups<'p> {
         [Read::MANIFESTS, Read::stem(stem)].into_iter().for_each(|read| self.reads.record(read));
         let (project, family) = (self.project, self.family);
         let files = project.ids().zip(&project.files).filter(|(_, file)| file.family == family);
-        let mut files = files.map(|(id, file)| (file.path, Family::of_manifest(file.path).map(|_| project.facts(id))));
+        let mut files =
+            files.map(|(id, file)| (file.plain_path(), Family::of_manifest(file.path).map(|_| project.facts(id))));
         project.resolver.get_or_init(|| Box::new(make(&mut files))).downcast_ref()
     }
 
@@ -237,7 +243,7 @@ impl<'p> Lookups<'p> {
         self.project.folders_named(name)
     }
 
-    /// The files, in any folder, with this name.
+    /// The files, in any folder, with this name in any case.
     pub fn files_named(&mut self, name: &str) -> &'p [FileId] {
         self.reads.record(Read::path(name));
         self.project.files_named(name)

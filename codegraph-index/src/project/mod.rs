@@ -2,6 +2,7 @@
 
 mod exports;
 mod lookups;
+mod paths;
 mod reads;
 
 use std::any::Any;
@@ -14,6 +15,8 @@ use codegraph_core::NodeKey;
 pub(crate) use exports::{ExportIndex, ExportRow};
 use fixedbitset::FixedBitSet;
 pub(crate) use lookups::{Decls, Lookups};
+use paths::caseless_hash;
+pub(crate) use paths::{extension, file_name, folder, folders_up, join, plain_path, shared_folders};
 pub(crate) use reads::{Read, Reads, Spelled};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -55,6 +58,8 @@ impl FileId {
 /// A file that has facts.
 pub(crate) struct SourceFile<'p> {
     pub path: &'p str,
+    /// The path by which imports know it, if its extension is not in lower case.
+    plain_path: Option<Box<str>>,
     pub family: Family,
     pub key: FactsKey,
     node: NodeKey,
@@ -69,7 +74,20 @@ impl<'p> SourceFile<'p> {
     pub fn new(path: &'p str, language: Option<&Language>, key: FactsKey, facts: Option<&Facts>) -> Option<Self> {
         let family = Family::of_file(path, language)?;
         let facts = facts.cloned().map(Box::new).map_or_else(OnceLock::new, OnceLock::from);
-        Some(Self { path, family, key, node: NodeKey::of_file(path), stored: None, facts, includes: OnceLock::new() })
+        Some(Self {
+            path,
+            plain_path: plain_path(path).map(Into::into),
+            family,
+            key,
+            node: NodeKey::of_file(path),
+            stored: None,
+            facts,
+            includes: OnceLock::new(),
+        })
+    }
+
+    fn plain_path(&self) -> &str {
+        self.plain_path.as_deref().unwrap_or(self.path)
     }
 }
 
@@ -78,6 +96,8 @@ pub(crate) struct Project<'p> {
     /// Sorted by path.
     files: Vec<SourceFile<'p>>,
     by_path: FxHashMap<&'p str, FileId>,
+    by_plain_path: FxHashMap<Box<str>, FileId>,
+    /// By the hash of the name in lower case.
     by_file_name: OnceLock<FxHashMap<u64, SmallVec<[FileId; 4]>>>,
     by_folder_name: OnceLock<FxHashMap<u64, Vec<String>>>,
     cache: &'p dyn FactCache,
@@ -100,6 +120,8 @@ impl<'p> Project<'p> {
         stored: impl Iterator<Item = (&'p str, FactsKey)>,
     ) -> Self {
         let by_path: FxHashMap<_, _> = files.iter().map(|file| file.path).zip((0..).map(FileId)).collect();
+        let plain = files.iter().zip(0..).filter_map(|(file, id)| Some((file.plain_path.clone()?, FileId(id))));
+        let by_plain_path = plain.collect();
         let mut rest = files.iter().zip((0..).map(FileId)).peekable();
         let unchanged = |(path, key)| {
             while rest.next_if(|(file, _)| file.path < path).is_some() {}
@@ -109,6 +131,7 @@ impl<'p> Project<'p> {
         let mut project = Self {
             files,
             by_path,
+            by_plain_path,
             by_file_name: OnceLock::new(),
             by_folder_name: OnceLock::new(),
             cache,
@@ -154,7 +177,7 @@ impl<'p> Project<'p> {
     }
 
     pub fn find(&self, path: &str) -> Option<FileId> {
-        self.by_path.get(path).copied()
+        self.by_path.get(path).or_else(|| self.by_plain_path.get(path)).copied()
     }
 
     /// The files that lie in `folder` itself.
@@ -237,54 +260,13 @@ impl<'p> Project<'p> {
             self.files
                 .iter()
                 .zip(self.ids())
-                .for_each(|(file, id)| by_name.entry(Name::new(file_name(file.path)).hash).or_default().push(id));
+                .for_each(|(file, id)| by_name.entry(caseless_hash(file_name(file.path))).or_default().push(id));
             by_name
         });
-        by_name.get(&Name::new(name).hash).map_or(&[], SmallVec::as_slice)
+        by_name.get(&caseless_hash(name)).map_or(&[], SmallVec::as_slice)
     }
 }
 
 pub(crate) fn load_facts(cache: &dyn FactCache, key: &FactsKey) -> Option<Facts> {
     Facts::from_stored(&cache.get(key)?)
-}
-
-/// The last part of a path.
-pub(crate) fn file_name(path: &str) -> &str {
-    &path[last_slash(path).map_or(0, |slash| slash + 1)..]
-}
-
-/// A path without its last part; empty at the root.
-pub(crate) fn folder(path: &str) -> &str {
-    &path[..last_slash(path).unwrap_or(0)]
-}
-
-fn last_slash(path: &str) -> Option<usize> {
-    memchr::memrchr(b'/', path.as_bytes())
-}
-
-/// `folder`, and each one above it up to the root.
-pub(crate) fn folders_up(start: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(start), |&path| (!path.is_empty()).then(|| folder(path)))
-}
-
-/// `relative` as seen from `folder`, without `.` and `..`; nothing if it leaves the project.
-pub(crate) fn join(folder: &str, relative: &str) -> Option<String> {
-    let mut path = String::with_capacity(folder.len() + relative.len() + 16);
-    path.push_str(folder);
-    for part in relative.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
-        if part != ".." {
-            path.push_str(if path.is_empty() { "" } else { "/" });
-            path.push_str(part);
-        } else if path.is_empty() {
-            return None;
-        } else {
-            path.truncate(self::folder(&path).len());
-        }
-    }
-    Some(path)
-}
-
-/// How many leading folders two files' paths share.
-pub(crate) fn shared_folders(first: &str, second: &str) -> usize {
-    first.bytes().zip(second.bytes()).take_while(|(a, b)| a == b).filter(|&(byte, _)| byte == b'/').count()
 }

@@ -4,6 +4,7 @@
 
 use codegraph_core::column::Column;
 
+use super::caseless_hash;
 use crate::facts::{Name, mix};
 
 /// One thing that was asked, whether or not it was found.
@@ -39,9 +40,10 @@ impl Read {
         Self(mix(Name::new(folder).hash, 3) as u32)
     }
 
-    /// It was asked whether a file or folder with this path, or with this as the last part of its path, exists.
+    /// It was asked whether a file or folder with this path, or with this as the last part of its path, exists. Case
+    /// does not count.
     pub fn path(path: &str) -> Self {
-        Self(mix(Name::new(path).hash, 2) as u32)
+        Self(mix(caseless_hash(path), 2) as u32)
     }
 }
 

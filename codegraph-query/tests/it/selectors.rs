@@ -159,3 +159,25 @@ fn odd_selectors_are_refused_or_missed_without_a_panic() {
         assert!(matches!(fixture.refusal(Callers::of(selector)), Error::NoMatch(_)), "{selector}");
     }
 }
+
+#[test]
+fn a_random_selector_gives_a_node_or_an_error_whose_candidates_work() {
+    let fixture = Fixture::new(&format!("{NATIVE}{STORE}"));
+    let scope = fixture.project.scope().unwrap();
+    let mut pieces =
+        vec![".", "::", ":", "(", ")", ", ", "<", ">", "/", "\\", "...", "*", " ", "é", "\0", "6", "int", "List"];
+    pieces.extend(scope.graph().nodes().flat_map(|node| [node.name(), node.path()]).step_by(3));
+    let mut found = 0;
+    for seed in 0..10 * std::env::var("CGRAPH_TEST_STEPS").map_or(120, |steps| steps.parse::<u64>().unwrap()) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let text = String::from_iter((0..random.usize(1..7)).map(|_| pieces[random.usize(..pieces.len())]));
+        match scope.resolve(&text.as_str().into()) {
+            Ok(_) => found += 1,
+            Err(Error::NoMatch(no_match)) => no_match.candidates.into_iter().for_each(|candidate| {
+                assert_eq!(scope.resolve(&candidate.selector.into()).unwrap().id().0, candidate.symbol.id, "{text}");
+            }),
+            Err(error) => assert!(matches!(error, Error::Invalid(_)), "{text}: {error}"),
+        }
+    }
+    assert!(found > 20);
+}

@@ -89,14 +89,14 @@ fn before<'p>(path: &'p str, ending: &str) -> Option<&'p str> {
 
 /// The header that the flags of the source file `from` lead to.
 pub(super) fn search(project: &mut Lookups<'_>, from: FileId, written: &str, style: u32) -> Option<FileId> {
-    let path = project.path(from);
+    let path = project.written_path(from);
     let (entries, namesakes) =
         (project.in_manifests(SOURCES, Name::new(file_name(path))), project.files_named(file_name(path)));
     let own = entries.into_iter().filter_map(|entry| {
         let compiled = project.name(entry).text();
         let fits_better = |other: &str| other.len() > path.len() && before(compiled, other).is_some();
         let root = before(compiled, path)?;
-        (!namesakes.iter().any(|&other| fits_better(project.path(other)))).then_some((root, entry))
+        (!namesakes.iter().any(|&other| fits_better(project.written_path(other)))).then_some((root, entry))
     });
     let (root, entry) = own.min_by_key(|(root, _)| root.len())?;
     let facts = project.facts(entry.file);

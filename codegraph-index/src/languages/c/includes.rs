@@ -18,16 +18,22 @@ pub(super) fn resolve(project: &mut Lookups<'_>, from: FileId, written: &str, st
     }
     let ending = join("", written.trim_start_matches(['.', '/']))?;
     let rank = |&file: &FileId| {
-        let path = project.path(file);
-        let root =
-            path.strip_suffix(&ending).filter(|root| file != from && (root.is_empty() || root.ends_with('/')))?;
+        let path = project.written_path(file);
+        let (root, tail) = path.split_at_checked(path.len().checked_sub(ending.len())?)?;
+        // Code that is built on Windows or macOS may spell a header in any case. `<string.h>` is no `String.h`.
+        let is_exact = tail == ending || project.path(file).ends_with(&ending);
+        let is_named = is_exact || !is_angled && tail.eq_ignore_ascii_case(&ending) && !is_standard(&ending);
+        if !is_named || file == from || !(root.is_empty() || root.ends_with('/')) {
+            return None;
+        }
         let is_include_folder =
             matches!(file_name(root.trim_end_matches('/')), "" | "include" | "includes" | "inc" | "uapi");
         // `<time.h>` is the system's, whatever some folder of the project calls its own header.
         let is_plausible = !is_angled || is_include_folder || ending.contains('/') || !is_standard(&ending);
         // A header has no flags of its own, but some source file's must lead to what it includes.
         let is_searched = has_rivals && commands::is_searched(project, root.trim_end_matches('/'));
-        let nearness = (includer.starts_with(root), shared_folders(path, includer), is_searched, is_include_folder);
+        let nearness =
+            (is_exact, includer.starts_with(root), shared_folders(path, includer), is_searched, is_include_folder);
         is_plausible.then_some((nearness, std::cmp::Reverse((root.len(), file))))
     };
     namesakes.iter().filter_map(rank).max().map(|(_, std::cmp::Reverse((_, file)))| file)

@@ -18,7 +18,10 @@ const MAX_NAMESAKES: usize = 1024;
 static RULES: Rules = Rules {
     separator: "::",
     overloading: Overloading::BestOfNearest,
-    traits: Traits::VIRTUAL_BY_REQUEST.union(Traits::INNER_CLASSES).union(Traits::INJECTED_CLASS_NAMES),
+    traits: Traits::VIRTUAL_BY_REQUEST
+        .union(Traits::INNER_CLASSES)
+        .union(Traits::INJECTED_CLASS_NAMES)
+        .union(Traits::IMPLICIT_COPIES),
     call_method: Some(Name::constant("operator()")),
     index_method: Some(Name::constant("operator[]")),
     arrow_method: Some(Name::constant("operator->")),

@@ -15,7 +15,11 @@ pub(super) struct Go;
 const BUILTIN: Space = Space::GLOBAL.child(Name::constant("builtin"));
 
 static RULES: Rules = Rules {
-    traits: Traits::EMBEDDING.union(Traits::OVERRIDES_BY_NAME).union(Traits::IMPORTED_FOLDERS),
+    traits: Traits::EMBEDDING
+        .union(Traits::OVERRIDES_BY_NAME)
+        .union(Traits::IMPORTED_FOLDERS)
+        .union(Traits::SPREAD_RESULTS)
+        .union(Traits::EXPLICIT_RECEIVERS),
     index_method: Some(Name::constant("_value")),
     protocols: &[(Protocol::Iterate, &[Name::constant("_value")]), (Protocol::Keys, &[Name::constant("_key")])],
     ..Rules::PLAIN

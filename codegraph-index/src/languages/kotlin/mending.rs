@@ -65,6 +65,12 @@ pub(super) fn mended(text: &str) -> Vec<u8> {
         }
         offset += line.len();
     }
+    // The grammar's names take only the letters of scripts that have an upper and a lower case.
+    for (at, letter) in text.match_indices(|c: char| !c.is_ascii() && c.is_alphabetic()) {
+        if !text[..at].ends_with('\'') && mended[at] != b' ' {
+            mended[at..at + letter.len()].fill(b'x');
+        }
+    }
     mended
 }
 

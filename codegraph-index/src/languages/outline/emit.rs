@@ -73,7 +73,7 @@ impl<'p> Emitter<'p, '_> {
         let Some((label, key)) = self.label(at, decl).zip(self.linker.project.node(at)) else {
             return self.nodes.push(None);
         };
-        let (path, separator) = (self.linker.project.path(self.file), self.linker.outline.separator());
+        let (path, separator) = (self.linker.project.written_path(self.file), self.linker.outline.separator());
         let around = Vec::from_iter(self.linker.outwards(at).iter().map(|around| facts.decl(around.id)));
         let outer_names = around
             .iter()

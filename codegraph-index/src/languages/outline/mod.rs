@@ -26,7 +26,7 @@ pub(super) use table::OUTLINES;
 
 use super::Language;
 use crate::{
-    extract::{Prepared, TooHard, parse},
+    extract::{Guarded, Prepared, TooHard, parse},
     facts::{Facts, Flags, Name, Shelf, Space},
 };
 
@@ -105,6 +105,7 @@ const EXPORT: Name<'static> = Name::constant("<export>");
 
 /// What is made from a query file when a process first meets its language.
 struct Loaded {
+    grammar: OnceLock<Guarded>,
     query: OnceLock<captures::Patterns>,
     library: OnceLock<FxHashSet<u64>>,
 }
@@ -115,13 +116,14 @@ impl Outline {
     }
 
     pub fn extract(&'static self, text: &str) -> Result<Facts, TooHard> {
-        let grammar = self.grammar.ok_or(TooHard)?();
+        let language = self.grammar.ok_or(TooHard)?;
+        let grammar = self.loaded().grammar.get_or_init(|| Guarded::new(language()));
         // Some grammars know only one kind of line end.
         let text = text.replace("\r\n", "\n");
         let mut mended = text.clone().into_bytes();
         (self.mend)(&mut mended);
-        let tree = parse(&grammar, &mended)?;
-        let patterns = self.loaded().query.get_or_init(|| captures::Patterns::compile(&grammar, self.query));
+        let tree = parse(grammar, &mended)?;
+        let patterns = self.loaded().query.get_or_init(|| captures::Patterns::compile(&grammar.language, self.query));
         let captured = patterns.run(&tree, &text)?;
         let source = Prepared::verbatim(&text);
         let mut facts = extractor::extract(self, &source, &captured).finish(false);
@@ -138,7 +140,8 @@ impl Outline {
 
     fn loaded(&self) -> &'static Loaded {
         static LOADED: [Loaded; OUTLINES.len()] =
-            [const { Loaded { query: OnceLock::new(), library: OnceLock::new() } }; OUTLINES.len()];
+            [const { Loaded { grammar: OnceLock::new(), query: OnceLock::new(), library: OnceLock::new() } };
+                OUTLINES.len()];
         &LOADED[OUTLINES.iter().position(|outline| outline.language.name == self.language.name).unwrap_or_default()]
     }
 

@@ -19,7 +19,8 @@ static RULES: Rules = Rules {
         .union(Traits::FREE_TYPE_VARIABLES)
         .union(Traits::INHERITED_CONSTRUCTORS)
         .union(Traits::ASSIGNED_FIELDS)
-        .union(Traits::INDEXED_TUPLES),
+        .union(Traits::INDEXED_TUPLES)
+        .union(Traits::WRAPPING_DECORATORS),
     root_class: Some(Name::constant("object")),
     call_method: Some(Name::constant("__call__")),
     index_method: Some(Name::constant("__getitem__")),

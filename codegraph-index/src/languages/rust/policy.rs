@@ -18,7 +18,10 @@ const UNWRAP: Name<'static> = Name::constant("unwrap");
 static RULES: Rules = Rules {
     separator: "::",
     overloading: Overloading::BestOfNearest,
-    traits: Traits::FILE_MODULES.union(Traits::SELF_TYPES).union(Traits::OVERRIDES_BY_NAME),
+    traits: Traits::FILE_MODULES
+        .union(Traits::SELF_TYPES)
+        .union(Traits::OVERRIDES_BY_NAME)
+        .union(Traits::EXPLICIT_RECEIVERS),
     index_method: Some(Name::constant("index")),
     protocols: &[
         (Protocol::Iterate, &[NEXT, UNWRAP]),

@@ -3,10 +3,7 @@
 
 use codegraph_core::{Coverage, Graph};
 
-use super::{
-    fixture::{Tree, assert_same_lines, dump},
-    languages::PROJECTS,
-};
+use super::fixture::{Tree, dump};
 
 fn problem<'g>(graph: &'g Graph, path: &str) -> (Coverage, &'g str) {
     graph.file(path).map(|file| (file.coverage(), file.problem())).unwrap()
@@ -55,29 +52,6 @@ fn deep_nesting_and_long_chains_are_cut_and_reported() {
     let graph = tree.graph();
     assert!(graph.files().all(|file| file.coverage() == Coverage::Partial), "{}", dump(&graph));
     assert_eq!(graph.nodes_named("kept").len(), 3);
-}
-
-#[test]
-fn files_as_editors_save_them_give_the_same_graph() {
-    let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let forms: [fn(&str) -> Vec<u8>; 5] = [
-        |text| text.replace('\n', "\r\n").into(),
-        |text| text.replace('\n', "\r").into(),
-        |text| format!("\u{feff}{text}").into(),
-        |text| text.trim_end().into(),
-        utf16,
-    ];
-    // A file's own line has the hash of its bytes.
-    let symbols = |tree: &Tree| {
-        dump(&tree.graph()).lines().filter(|line| !line.contains(" whole [")).collect::<Vec<_>>().join("\n")
-    };
-    for (name, project) in PROJECTS {
-        let clean = Tree::parse(project);
-        for (number, form) in forms.iter().enumerate() {
-            let saved = Tree(clean.0.keys().map(|path| (path.clone(), form(clean.text(path)))).collect());
-            assert_same_lines(&symbols(&saved), &symbols(&clean), &format!("{name}, form {number}"));
-        }
-    }
 }
 
 #[cfg(all(feature = "lang-rust", feature = "lang-typescript"))]

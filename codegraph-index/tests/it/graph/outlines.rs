@@ -16,7 +16,7 @@ fn sample_path(name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "tests/it/graph/outlines", &format!("{name}.txt")].iter().collect()
 }
 
-fn sample(name: &str) -> String {
+pub fn sample(name: &str) -> String {
     fs::read_to_string(sample_path(name)).unwrap()
 }
 
