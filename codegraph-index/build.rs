@@ -7,8 +7,17 @@ use std::{
     path::Path,
 };
 
-const ANALYSIS: [&str; 8] =
-    ["Cargo.toml", "src/build", "src/extract", "src/facts", "src/languages", "src/link", "src/lsp", "src/project"];
+const ANALYSIS: [&str; 9] = [
+    "Cargo.toml",
+    "src/build",
+    "src/extract",
+    "src/facts",
+    "src/inputs.rs",
+    "src/languages",
+    "src/link",
+    "src/lsp",
+    "src/project",
+];
 
 fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
     if path.is_file() {

@@ -16,11 +16,12 @@ pub struct Cycle<'g> {
     /// The nodes, in order.
     pub nodes: Vec<Node<'g>>,
     relation: Relation,
+    counts: fn(&Edge<'_>) -> bool,
 }
 
 impl Graph {
-    /// The strongly connected groups of the edges of one relation, the largest first.
-    pub fn cycles(&self, relation: Relation) -> Vec<Cycle<'_>> {
+    /// The strongly connected groups of those edges of one relation that `counts`, the largest first.
+    pub fn cycles(&self, relation: Relation, counts: fn(&Edge<'_>) -> bool) -> Vec<Cycle<'_>> {
         let (mut slice, mut indices) = (DiGraph::<Node<'_>, ()>::new(), FxHashMap::default());
         // Only a file imports, and its own node is its first.
         let sources = if relation == Relation::Imports { 1 } else { usize::MAX };
@@ -29,9 +30,11 @@ impl Graph {
                 Direction::Outgoing,
                 |own| own == relation,
                 |edge| {
-                    let [from, to] =
-                        [node, edge.target].map(|end| *indices.entry(end).or_insert_with(|| slice.add_node(end)));
-                    slice.add_edge(from, to, ());
+                    if counts(&edge) {
+                        let [from, to] =
+                            [node, edge.target].map(|end| *indices.entry(end).or_insert_with(|| slice.add_node(end)));
+                        slice.add_edge(from, to, ());
+                    }
                 },
             );
         }
@@ -39,7 +42,7 @@ impl Graph {
         let mut cycles = Vec::from_iter(groups.map(|group| {
             let mut nodes = Vec::from_iter(group.into_iter().map(|index| slice[index]));
             nodes.sort_unstable();
-            Cycle { nodes, relation }
+            Cycle { nodes, relation, counts }
         }));
         cycles.sort_unstable_by_key(|cycle| (Reverse(cycle.nodes.len()), cycle.nodes[0]));
         cycles
@@ -50,10 +53,8 @@ impl<'g> Cycle<'g> {
     /// The edges of the shortest loop through any of the group's first nodes.
     pub fn shortest_loop(&self) -> Vec<Edge<'g>> {
         let inside = |node: &Node<'g>| {
-            let mut edges = Vec::new();
-            node.visit_edges(Direction::Outgoing, |relation| relation == self.relation, |edge| edges.push(edge));
-            edges.retain(|edge| edge.target != edge.source);
-            edges.sort_unstable();
+            let mut edges = node.edges_where(Direction::Outgoing, |relation| relation == self.relation);
+            edges.retain(|edge| edge.target != edge.source && (self.counts)(edge));
             Vec::from_iter(
                 edges.into_iter().filter_map(|edge| Some((self.nodes.binary_search(&edge.target).ok()?, edge))),
             )

@@ -6,12 +6,8 @@
 //!
 //! Invariant: this crate reads no files and knows no git, parser or protocol.
 
-mod amend;
-mod assemble;
 pub mod column;
 mod cycles;
-mod distances;
-mod edge;
 mod graph;
 mod id;
 mod layer;
@@ -19,14 +15,11 @@ mod model;
 mod parking;
 mod paths;
 mod segment;
-mod view;
 mod visit;
 mod walk;
 
-pub use amend::Amendments;
-pub use assemble::Room;
 pub use cycles::Cycle;
-pub use graph::Graph;
+pub use graph::{Amendments, Edge, File, Graph, Node, NodeIndex, Room, UnresolvedCall};
 pub use id::{NodeKey, SymbolId};
 pub use layer::Layer;
 pub use model::{ContentHash, Coverage, Dispatch, Label, Relation, Resolution};
@@ -34,5 +27,4 @@ pub use parking::Parked;
 pub use paths::{PathSearch, PathsEnd};
 pub use petgraph::{self, Direction};
 pub use segment::{NodeData, Segment};
-pub use view::{Edge, File, Node, NodeIndex, UnresolvedCall};
 pub use walk::{Step, Walk};

@@ -11,7 +11,7 @@ use std::{
 use bytes::Bytes;
 use tempfile::NamedTempFile;
 
-use crate::{Control, Error, build::MAX_FILE_BYTES};
+use crate::{Control, Error, inputs::MAX_FILE_BYTES};
 
 /// Ends the name of every file in a store, which tells ours from other tools'.
 pub(crate) const SUFFIX: &str = ".cgraph";

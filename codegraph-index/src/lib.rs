@@ -19,6 +19,7 @@
     allow(dead_code, unused_imports)
 )]
 
+#[doc(hidden)]
 pub mod build;
 mod control;
 mod disk;
@@ -27,6 +28,7 @@ mod extract;
 mod facts;
 mod git;
 mod history;
+mod inputs;
 pub mod languages;
 mod link;
 mod lsp;

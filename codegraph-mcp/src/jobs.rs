@@ -3,7 +3,7 @@
 use std::{
     path::{Path, PathBuf},
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError, Weak,
+        Arc, Mutex, Weak,
         atomic::{AtomicBool, Ordering},
     },
 };
@@ -11,7 +11,7 @@ use std::{
 use codegraph_query::{Harmless, Phase, Progress, Reply};
 use serde_json::json;
 
-use crate::Lane;
+use crate::{Lane, lanes::locked};
 
 #[derive(Default)]
 pub(crate) struct Jobs(Mutex<Vec<Weak<Job>>>);
@@ -97,9 +97,4 @@ fn verb(phase: Phase) -> &'static str {
         Phase::Ask => "asking",
         Phase::Store => "writing",
     }
-}
-
-/// Each of these values is replaced whole, so a panic cannot leave one half changed.
-pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

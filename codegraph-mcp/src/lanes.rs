@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, Weak},
+    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
 };
 
 use tokio::{
@@ -10,8 +10,6 @@ use tokio::{
     sync::Semaphore,
     task::JoinError,
 };
-
-use crate::jobs::locked;
 
 /// How many requests for one graph have a thread at once. The others wait without one.
 const WIDTH: usize = 8;
@@ -96,6 +94,11 @@ impl Lanes {
         *holder = Arc::downgrade(&claim);
         Some(claim).filter(|claim| **claim == *lane)
     }
+}
+
+/// Each of these values is replaced whole, so a panic cannot leave one half changed.
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

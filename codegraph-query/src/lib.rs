@@ -26,32 +26,41 @@ mod error;
 mod export;
 #[cfg(any(feature = "falkordb", feature = "model-client"))]
 mod net;
+mod no_match;
 mod ops;
+mod paging;
 mod params;
 mod project;
 mod projects;
 #[cfg(feature = "falkordb")]
 pub mod remote;
-mod scope;
 mod select;
 mod symbol;
 mod text;
 mod tools;
 
+/// The graph behind every answer, for walks of your own.
+pub mod graph {
+    pub use codegraph_core::{
+        ContentHash, Coverage, Cycle, Direction, Dispatch, Edge, File, Graph, Label, Node, NodeIndex, PathSearch,
+        PathsEnd, Relation, Resolution, Step, SymbolId, UnresolvedCall, Walk, petgraph,
+    };
+}
+
 pub use answer::Answer;
-pub use codegraph_core::{self as graph, Label, Relation, Resolution};
+pub use codegraph_core::{Label, Relation, Resolution};
 pub use codegraph_index::{
     Control, Error as IndexError, GcOptions, IndexOptions, LspReport, Origin, Phase, Progress, ServerReport,
     UserFolders, is_url,
 };
 pub use error::Error;
 pub use export::ExportFormat;
+pub use no_match::{Candidate, NoMatch};
 pub use ops::*;
 pub use params::{Direction, MAX_DEPTH, MAX_LIMIT, Relations};
-pub use project::Project;
+pub use project::{Project, Query, Scope};
 pub use projects::Projects;
-pub use scope::{Query, Scope};
-pub use select::{Candidate, NoMatch, Selector};
+pub use select::Selector;
 pub use symbol::Symbol;
 pub use text::{Harmless, write_json};
 pub use tools::{Arguments, Call, Profile, Reply, TOOLS, Tool};

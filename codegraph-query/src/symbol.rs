@@ -7,9 +7,11 @@ use serde::Serialize;
 use crate::{
     Label,
     graph::Node,
-    select::{owner, without_generics},
     text::{by_name, excerpt},
 };
+
+/// What joins the parts of a qualified name or a path.
+pub(crate) const SEPARATORS: [char; 5] = ['.', ':', '#', '/', '\\'];
 
 /// A file or symbol. It displays as `Class.method(String)  path:line`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -102,4 +104,26 @@ fn has_owner(node: Node<'_>) -> bool {
 pub(crate) fn owned_name<'a>(qualified: &'a str, name: &str) -> &'a str {
     let owner = qualified.strip_suffix(name).unwrap_or_default().trim_end_matches(['.', ':', '/']);
     &qualified[owner.rfind(['.', ':', '/']).map_or(0, |separator| separator + 1)..]
+}
+
+/// The qualified name of what encloses `node`.
+pub(crate) fn owner(node: Node<'_>) -> &str {
+    node.qualified_name().strip_suffix(node.name()).unwrap_or_default().trim_end_matches(SEPARATORS)
+}
+
+/// `node` with what counts as part of it: the members of a type, module or file.
+pub(crate) fn with_members(node: Node<'_>) -> Vec<Node<'_>> {
+    let members = if node.label().is_function() { Vec::new() } else { node.members() };
+    [node].into_iter().chain(members).collect()
+}
+
+pub(crate) fn without_generics(text: &str) -> String {
+    let (mut depth, mut previous) = (0usize, ' ');
+    let outside = |&c: &char| {
+        // The `>` of an arrow closes nothing.
+        let closes = !matches!(std::mem::replace(&mut previous, c), '=' | '-') && c == '>';
+        depth = if closes { depth.saturating_sub(1) } else { depth + usize::from(c == '<') };
+        depth == 0 && !closes
+    };
+    text.chars().filter(outside).collect()
 }

@@ -14,7 +14,12 @@ use codegraph_query::{Arguments, Call, Control, Error, IndexError, Project, Proj
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
-use crate::guard::Caller;
+/// Who a request is from. The guard attaches it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Caller {
+    TokenHolder,
+    Public,
+}
 
 /// A request's query parameters and body fields, as one object.
 pub struct Input {

@@ -16,7 +16,10 @@ use axum::{
 use constant_time_eq::constant_time_eq;
 use serde_json::{Value, json};
 
-use crate::{exchange::Failure, explorer};
+use crate::{
+    exchange::{Caller, Failure},
+    explorer,
+};
 
 /// The route that trades a ticket for the token.
 pub const SIGN_IN: &str = "/api/sign_in";
@@ -42,13 +45,6 @@ pub struct Access {
     pub is_public: bool,
     /// The names under which it is reached, beside `localhost` and its addresses.
     pub hosts: Vec<String>,
-}
-
-/// Who a request is from. The guard attaches it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Caller {
-    TokenHolder,
-    Public,
 }
 
 pub struct Guard {
@@ -134,8 +130,10 @@ fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
     headers.get(name)?.to_str().ok()
 }
 
+/// Clients of FalkorDB's code-graph send the token with no scheme.
 fn bearer(headers: &HeaderMap) -> Option<&str> {
-    let (scheme, token) = text(headers, header::AUTHORIZATION)?.split_once(' ')?;
+    let value = text(headers, header::AUTHORIZATION)?;
+    let Some((scheme, token)) = value.split_once(' ') else { return Some(value) };
     scheme.eq_ignore_ascii_case("bearer").then_some(token.trim())
 }
 

@@ -111,9 +111,9 @@ fn a_search_ends_as_soon_as_it_is_stopped() {
 fn cycles_are_groups_of_nodes_with_a_shortest_loop() {
     let graph =
         sketch("a CALLS b; b CALLS c; c CALLS d; d CALLS a; c CALLS b; d CALLS e; e CALLS f; f CALLS e; g CALLS a");
-    let cycles = graph.cycles(Relation::Calls);
+    let cycles = graph.cycles(Relation::Calls, |_| true);
     let names = |nodes: &mut dyn Iterator<Item = Node<'_>>| String::from_iter(nodes.map(Node::name));
     assert_eq!(Vec::from_iter(cycles.iter().map(|cycle| names(&mut cycle.nodes.iter().copied()))), ["abcd", "ef"]);
     assert_eq!(names(&mut cycles[0].shortest_loop().iter().map(|edge| edge.source)), "bc");
-    assert!(graph.cycles(Relation::Imports).is_empty());
+    assert!(graph.cycles(Relation::Imports, |_| true).is_empty());
 }

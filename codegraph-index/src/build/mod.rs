@@ -2,7 +2,6 @@
 
 mod files;
 mod impact;
-mod inputs;
 mod pipeline;
 mod reading;
 mod renames;
@@ -13,13 +12,13 @@ mod tables;
 use std::collections::BTreeMap;
 
 use codegraph_core::Graph;
-pub use inputs::{Changes, FactCache, FactsKey, MAX_FILE_BYTES, Sources, Touched, content_hash, decode_text};
 use pipeline::{Halt, Pipeline};
 use reading::Reader;
 pub use rereading::FileUses;
 pub use tables::Tables;
 use tables::{Known, Record};
 
+pub use crate::inputs::{Changes, FactCache, FactsKey, MAX_FILE_BYTES, Sources, Touched};
 use crate::{Cancelled, Control, languages::Language};
 
 /// Differs between builds of this crate that could extract, link or lay out [`Tables`] differently.

@@ -21,11 +21,11 @@ use crate::{
     Control, Phase,
     facts::Facts,
     languages::{
-        Family, Language, is_mostly_cpp,
+        self, Language, is_mostly_cpp,
         outline::{self, Outline},
     },
     link::link_file,
-    project::{ExportIndex, Project, Read, Reads, SourceFile, file_name, load_facts},
+    project::{ExportIndex, Family, Project, Read, Reads, file_name, load_facts},
 };
 
 /// The delta is folded once it outweighs both this many nodes and edges and this share of the base. Each edit
@@ -142,10 +142,10 @@ impl<'b> Pipeline<'b> {
     fn project(&self) -> Project<'b> {
         let mut files = Vec::with_capacity(self.files.known.len() + self.files.entries.len());
         files.extend(self.files.present().filter(|file| file.record.has_facts()).filter_map(|file| {
-            SourceFile::new(file.path, file.language, file.record.facts, file.entry.and_then(Entry::new_facts))
+            languages::source_file(file.path, file.language, file.record.facts, file.entry.and_then(Entry::new_facts))
         }));
         let tables = &self.previous.base_tables;
-        Project::new(files, self.reader.cache, &tables.exports, tables.exporters())
+        Project::new(files, self.reader.cache, languages::prelude, &tables.exports, tables.exporters())
     }
 
     /// What the changes do to the macros and includes of other files.
@@ -195,7 +195,7 @@ impl<'b> Pipeline<'b> {
             let file = self.files.entry(path);
             (file.fresh, file.is_rewired) = (fresh, rewired.contains(path));
             let facts = file.new_facts().filter(|_| has_preprocessor(file.language()))?;
-            SourceFile::new(path, file.language(), file.record(path).facts, Some(facts))
+            languages::source_file(path, file.language(), file.record(path).facts, Some(facts))
         });
         // A file that turns out to be skipped leaves the project, which numbers its files anew.
         let Some(replacements) = Vec::from_iter(replacements).into_iter().collect() else { return Ok(self.project()) };

@@ -5,15 +5,16 @@ use std::{borrow::Cow, io};
 use bumpalo::Bump;
 use codegraph_core::ContentHash;
 
-use super::{ANALYSIS_VERSION, FactCache, FactsKey, Sources, content_hash, decode_text};
+use super::{ANALYSIS_VERSION, FactCache, FactsKey, Sources};
 use crate::{
     extract::{Prepared, TooHard, repairs},
     facts::Facts,
+    inputs::{content_hash, decode_text},
     languages::{
-        Family, FrontEnd, Language, Preprocessor, Surroundings,
+        FrontEnd, Language, Preprocessor, Surroundings,
         outline::{self, Outline},
     },
-    project::{FileId, Lookups, Project, Spelled, extension, file_name, load_facts},
+    project::{Family, FileId, Lookups, Project, Spelled, extension, file_name, load_facts},
 };
 
 /// How far a new or changed file has come. Facts are boxed, since every file that is linked has room for one of these.

@@ -8,9 +8,9 @@ use super::{FactCache, Snapshot, deep_threads, tables::Known};
 use crate::{
     Arguments, Use, Verdict,
     facts::Facts,
-    languages::Language,
+    languages::{self, Language},
     link::{UseReader, blanket_imports},
-    project::{Lookups, Project, SourceFile},
+    project::{Lookups, Project},
 };
 
 /// What one file uses.
@@ -53,9 +53,16 @@ impl Snapshot {
             return Some(Vec::new());
         }
         let files = self.known().filter(|known| known.record.has_facts());
-        let files = files
-            .filter_map(|Known { record, language, .. }| SourceFile::new(record.path, language, record.facts, None));
-        let project = Project::new(files.collect(), cache, &self.base_tables.exports, self.base_tables.exporters());
+        let files = files.filter_map(|Known { record, language, .. }| {
+            languages::source_file(record.path, language, record.facts, None)
+        });
+        let project = Project::new(
+            files.collect(),
+            cache,
+            languages::prelude,
+            &self.base_tables.exports,
+            self.base_tables.exporters(),
+        );
         let read_one = |item| {
             let file = project.find(path_of(item))?;
             let (facts, arena) = (project.facts(file), Bump::new());

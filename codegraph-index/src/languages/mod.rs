@@ -2,7 +2,6 @@
 
 #[cfg(feature = "lang-c")]
 mod c;
-mod conventions;
 #[cfg(feature = "lang-csharp")]
 mod csharp;
 #[cfg(feature = "lang-go")]
@@ -24,33 +23,15 @@ mod script;
 use std::sync::OnceLock;
 
 use bumpalo::Bump;
-pub(crate) use conventions::is_test_path;
 pub(crate) use naming::{SHEBANG_BYTES, may_be_script};
 
 use crate::{
     extract::{Prepared, TooHard},
     facts::Facts,
+    inputs::FactsKey,
     link::Policy,
-    project::{ExportIndex, ExportRow, Lookups, Spelled, extension, file_name},
+    project::{ExportIndex, ExportRow, Family, Lookups, Prelude, SourceFile, Spelled, extension, file_name},
 };
-
-/// Languages whose files can use each other's names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Family {
-    C,
-    CSharp,
-    Go,
-    Java,
-    /// It has a front end and a prelude of its own, but shares its names with Java.
-    Kotlin,
-    Python,
-    Ruby,
-    Rust,
-    /// JavaScript and TypeScript.
-    Script,
-    /// The whole outline tier. It has no front end or prelude, and so comes last.
-    Outline,
-}
 
 const FAMILIES: [Family; 9] = [
     Family::C,
@@ -179,11 +160,6 @@ impl Family {
         manifests.into_iter().find(|(_, manifest)| (manifest.is_named)(file_name(path)))
     }
 
-    /// The family among whose names this one's are filed.
-    pub fn host(self) -> Self {
-        if self == Self::Kotlin { Self::Java } else { self }
-    }
-
     pub fn front_end(self) -> Option<&'static FrontEnd> {
         match self {
             #[cfg(feature = "lang-c")]
@@ -256,8 +232,18 @@ impl Language {
     }
 }
 
+/// A file of a project, whose facts are at hand or else in the cache under `key`. A manifest has no `language`.
+pub(crate) fn source_file<'p>(
+    path: &'p str,
+    language: Option<&Language>,
+    key: FactsKey,
+    facts: Option<&Facts>,
+) -> Option<SourceFile<'p>> {
+    Some(SourceFile::new(path, Family::of_file(path, language)?, language.is_none(), key, facts))
+}
+
 /// Whether the file at `path` can affect a graph. Discovery lists these, and scripts.
-pub fn is_input(path: &str) -> bool {
+pub(crate) fn is_input(path: &str) -> bool {
     Family::of_path(path).is_some()
 }
 
@@ -276,14 +262,7 @@ pub(crate) fn is_mostly_cpp<'p>(paths: impl Iterator<Item = &'p str>) -> bool {
     paths.filter_map(lean).sum::<i64>() > 0
 }
 
-/// A family's prelude, extracted once in a process.
-#[derive(Default)]
-pub(crate) struct Prelude {
-    pub facts: Facts,
-    pub exports: ExportIndex,
-}
-
-/// The prelude of the family with this number.
+/// The prelude of the family with this number, extracted once in a process.
 pub(crate) fn prelude(family: usize) -> &'static Prelude {
     static PRELUDES: [OnceLock<Prelude>; FAMILIES.len()] = [const { OnceLock::new() }; FAMILIES.len()];
     let family = FAMILIES[family % FAMILIES.len()];

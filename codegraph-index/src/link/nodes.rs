@@ -5,8 +5,7 @@ use codegraph_core::{Label, NodeData, NodeKey, Relation, Resolution, Segment};
 use super::{Evaluator, Traits, Ty};
 use crate::{
     facts::{Decl, DeclId, DeclKind, Expr, ExprId, Facts, Flags},
-    languages::is_test_path,
-    project::{DeclRef, file_name},
+    project::{DeclRef, file_name, is_test_path},
 };
 
 /// A macro's signature is the start of its definition.

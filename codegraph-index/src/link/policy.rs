@@ -327,6 +327,11 @@ pub(crate) trait Policy: Sync {
         ty
     }
 
+    /// Whether a call of `function` may pass more or fewer arguments than it declares.
+    fn takes_any_arguments(&self, _: &Evaluator<'_>, _function: DeclRef) -> bool {
+        false
+    }
+
     /// Whether code outside the project may use `decl`, which nothing restricts. `declaration` announces it.
     fn is_public(&self, _: &Evaluator<'_>, _decl: DeclRef, _declaration: Option<DeclRef>) -> bool {
         true

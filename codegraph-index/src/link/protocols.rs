@@ -1,8 +1,10 @@
 //! What indexing, iterating, dereferencing, destructuring and type tests make of a value.
 
 use super::{Evaluator, ExprRef, Mode, Traits, Ty, evaluator::Types};
-use crate::facts::{DeclKind, Expr, Flags, ListId, Name, Primitive, Protocol};
-use crate::project::FileId;
+use crate::{
+    facts::{DeclKind, Expr, Flags, ListId, Name, Primitive, Protocol},
+    project::FileId,
+};
 
 /// How many times `->` may hand on to another object's `->`.
 const MAX_ARROWS: usize = 4;

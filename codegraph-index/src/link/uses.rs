@@ -11,7 +11,6 @@ use super::{
 };
 use crate::{
     facts::{DeclId, DeclKind, Expr, Flags, ListId, Name, Passing, Role},
-    languages::Language,
     project::{DeclRef, Decls, Lookups},
 };
 
@@ -290,8 +289,8 @@ impl<'a, 'g> UseReader<'a, 'g> {
     /// Checks `arguments` by number and keyword against `function`, and against its prototype, which has the defaults.
     fn count_against(&mut self, function: DeclRef, arguments: &Arguments) -> Verdict {
         let decl = self.ev.project.decl(function);
-        let is_lenient = self.ev.project.is_prelude(function.file)
-            || Language::of_code(self.ev.project.facts(function.file).language).name == "javascript";
+        let is_lenient =
+            self.ev.project.is_prelude(function.file) || self.ev.policy.takes_any_arguments(&self.ev, function);
         if decl.kind() == DeclKind::Macro && decl.is(Flags::FUNCTION_LIKE) {
             let definition = self.ev.project.facts(function.file).text(decl).signature;
             return if macro_takes(definition, arguments.positional) { Verdict::Fits } else { Verdict::Refused };

@@ -16,11 +16,12 @@ pub(crate) use answers::{FileAnswers, LspLayer};
 use calls::{OpenCall, calls_in, open_calls};
 use client::{Client, Failure};
 use codegraph_core::File;
+pub(crate) use places::Indexed;
 use places::{Meaning, Places};
 use servers::Server;
 pub(crate) use servers::Servers;
 
-use crate::{Cancelled, Control, Phase, View};
+use crate::{Cancelled, Control, Phase};
 
 /// What the language servers were asked in one run, and what came of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -61,7 +62,7 @@ struct Questions<'g> {
 pub(crate) fn ask(
     servers: &Servers,
     root: &Path,
-    view: &View,
+    view: &dyn Indexed,
     known: &LspLayer,
     control: &Control,
 ) -> Result<(Vec<FileAnswers>, LspReport), Cancelled> {
@@ -92,7 +93,7 @@ pub(crate) fn ask(
 struct Pass<'a> {
     servers: &'a Servers,
     root: &'a Path,
-    view: &'a View,
+    view: &'a dyn Indexed,
     control: &'a Control,
     answers: Vec<FileAnswers>,
 }

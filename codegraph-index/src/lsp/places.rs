@@ -11,7 +11,12 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::calls::is_in_name;
-use crate::View;
+
+/// A graph with the text that it was made from.
+pub(crate) trait Indexed: Sync {
+    fn graph(&self) -> &Graph;
+    fn source(&self, file: File<'_>) -> Option<Arc<str>>;
+}
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
@@ -37,7 +42,7 @@ pub(super) enum Meaning<'g> {
 
 pub(super) struct Places<'g> {
     root: &'g Path,
-    view: &'g View,
+    view: &'g dyn Indexed,
     graph: &'g Graph,
     /// Each file that was pointed into, by path.
     texts: FxHashMap<&'g str, Option<Lines>>,
@@ -49,7 +54,7 @@ struct Lines {
 }
 
 impl<'g> Places<'g> {
-    pub fn new(root: &'g Path, view: &'g View) -> Self {
+    pub fn new(root: &'g Path, view: &'g dyn Indexed) -> Self {
         Self { root, view, graph: view.graph(), texts: FxHashMap::default() }
     }
 

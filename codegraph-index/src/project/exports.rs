@@ -5,10 +5,8 @@ use bytemuck::{Pod, Zeroable};
 use codegraph_core::column::Column;
 use rayon::slice::ParallelSliceMut;
 
-use crate::{
-    facts::{DeclId, Export, mix},
-    languages::Family,
-};
+use super::Family;
+use crate::facts::{DeclId, Export, mix};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(C)]

@@ -6,11 +6,8 @@ use codegraph_core::NodeKey;
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
-use super::{DeclRef, FileId, Project, Read, Reads, SourceFile, file_name, shared_folders};
-use crate::{
-    facts::{Decl, DeclId, Expr, Facts, Name, Shelf},
-    languages::{self, Family},
-};
+use super::{DeclRef, Family, FileId, Project, Read, Reads, SourceFile, file_name, shared_folders};
+use crate::facts::{Decl, DeclId, Expr, Facts, Name, Shelf};
 
 pub(crate) type Decls = SmallVec<[DeclRef; 4]>;
 
@@ -185,7 +182,7 @@ impl<'p> Lookups<'p> {
     }
 
     pub fn in_prelude_of(&self, family: Family, shelf: Shelf, name: Name<'_>) -> Decls {
-        let rows = languages::prelude(family as usize).exports.get(family, shelf.key(name));
+        let rows = (self.project.preludes)(family as usize).exports.get(family, shelf.key(name));
         rows.map(|row| self.prelude_of(family).decl(row.decl)).collect()
     }
 
@@ -227,8 +224,7 @@ impl<'p> Lookups<'p> {
         [Read::MANIFESTS, Read::stem(stem)].into_iter().for_each(|read| self.reads.record(read));
         let (project, family) = (self.project, self.family);
         let files = project.ids().zip(&project.files).filter(|(_, file)| file.family == family);
-        let mut files =
-            files.map(|(id, file)| (file.plain_path(), Family::of_manifest(file.path).map(|_| project.facts(id))));
+        let mut files = files.map(|(id, file)| (file.plain_path(), file.is_manifest.then(|| project.facts(id))));
         project.resolver.get_or_init(|| Box::new(make(&mut files))).downcast_ref()
     }
 

@@ -1,18 +1,23 @@
 //! All files' facts at one moment, behind the one interface that records what is asked of them.
 
 mod exports;
+mod family;
 mod lookups;
 mod paths;
 mod reads;
+mod test_paths;
 
-use std::any::Any;
-use std::sync::{
-    OnceLock,
-    atomic::{AtomicBool, Ordering},
+use std::{
+    any::Any,
+    sync::{
+        OnceLock,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use codegraph_core::NodeKey;
 pub(crate) use exports::{ExportIndex, ExportRow};
+pub(crate) use family::{Family, Prelude, Preludes};
 use fixedbitset::FixedBitSet;
 pub(crate) use lookups::{Decls, Lookups};
 use paths::caseless_hash;
@@ -20,11 +25,11 @@ pub(crate) use paths::{extension, file_name, folder, folders_up, join, plain_pat
 pub(crate) use reads::{Read, Reads, Spelled};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
+pub(crate) use test_paths::is_test_path;
 
 use crate::{
-    build::{FactCache, FactsKey},
     facts::{DeclId, Facts, Name},
-    languages::{self, Family, Language},
+    inputs::{FactCache, FactsKey},
 };
 
 /// A file's rank by path. The ids past the last file stand for the preludes, one for each family.
@@ -61,6 +66,7 @@ pub(crate) struct SourceFile<'p> {
     /// The path by which imports know it, if its extension is not in lower case.
     plain_path: Option<Box<str>>,
     pub family: Family,
+    is_manifest: bool,
     pub key: FactsKey,
     node: NodeKey,
     /// Its number in the stored exports, if they hold for it.
@@ -70,20 +76,10 @@ pub(crate) struct SourceFile<'p> {
 }
 
 impl<'p> SourceFile<'p> {
-    /// A file whose facts are at hand, or else in the cache under `key`.
-    pub fn new(path: &'p str, language: Option<&Language>, key: FactsKey, facts: Option<&Facts>) -> Option<Self> {
-        let family = Family::of_file(path, language)?;
+    pub fn new(path: &'p str, family: Family, is_manifest: bool, key: FactsKey, facts: Option<&Facts>) -> Self {
         let facts = facts.cloned().map(Box::new).map_or_else(OnceLock::new, OnceLock::from);
-        Some(Self {
-            path,
-            plain_path: plain_path(path).map(Into::into),
-            family,
-            key,
-            node: NodeKey::of_file(path),
-            stored: None,
-            facts,
-            includes: OnceLock::new(),
-        })
+        let (plain_path, node) = (plain_path(path).map(Into::into), NodeKey::of_file(path));
+        Self { path, plain_path, family, is_manifest, key, node, stored: None, facts, includes: OnceLock::new() }
     }
 
     fn plain_path(&self) -> &str {
@@ -101,6 +97,7 @@ pub(crate) struct Project<'p> {
     by_file_name: OnceLock<FxHashMap<u64, SmallVec<[FileId; 4]>>>,
     by_folder_name: OnceLock<FxHashMap<u64, Vec<String>>>,
     cache: &'p dyn FactCache,
+    preludes: Preludes,
     stored_exports: &'p ExportIndex,
     /// For each file that `stored_exports` numbers, its id here, unless its facts have changed.
     stored_files: Vec<Option<FileId>>,
@@ -116,6 +113,7 @@ impl<'p> Project<'p> {
     pub fn new(
         files: Vec<SourceFile<'p>>,
         cache: &'p dyn FactCache,
+        preludes: Preludes,
         stored_exports: &'p ExportIndex,
         stored: impl Iterator<Item = (&'p str, FactsKey)>,
     ) -> Self {
@@ -135,6 +133,7 @@ impl<'p> Project<'p> {
             by_file_name: OnceLock::new(),
             by_folder_name: OnceLock::new(),
             cache,
+            preludes,
             stored_exports,
             stored_files,
             fresh_exports: ExportIndex::default(),
@@ -213,7 +212,7 @@ impl<'p> Project<'p> {
                     Box::default()
                 })
             }),
-            None => &languages::prelude(id.0 as usize - self.files.len()).facts,
+            None => &(self.preludes)(id.0 as usize - self.files.len()).facts,
         }
     }
 

@@ -10,10 +10,9 @@ use super::{
     rules::{OWN_IGNORE_FILE, Patterns, Rules},
 };
 use crate::{
-    Error,
-    build::Sources,
-    disk,
+    Error, disk,
     git::{self, Blobs, Repository, TreeEntry},
+    inputs::Sources,
     languages::{self, Language},
     stamp::Stamp,
 };

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use codegraph_core::column::Column;
 
 use crate::{
-    build::{Changes, Touched},
+    inputs::{Changes, Touched},
     stamp::Stamp,
 };
 

@@ -15,7 +15,7 @@ use ignore::{
     gitignore::{Gitignore, GitignoreBuilder},
 };
 
-use crate::{Error, build::decode_text, disk, git::Repository, languages::COMPILATION_DATABASE, stamp::Stamp};
+use crate::{Error, disk, git::Repository, inputs::decode_text, languages::COMPILATION_DATABASE, stamp::Stamp};
 
 pub(super) const OWN_IGNORE_FILE: &str = ".cgraphignore";
 const GIT_IGNORE_FILE: &str = ".gitignore";
@@ -41,7 +41,11 @@ impl Patterns {
             }
             GitignoreBuilder::new(".").add_line(None, pattern).map_err(|error| refused(error.to_string()))?;
         }
-        Ok(Self(patterns.join("\n")))
+        // To git, `./bin` matches nothing.
+        let anchored = patterns
+            .iter()
+            .map(|pattern| pattern.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(pattern));
+        Ok(Self(Vec::from_iter(anchored).join("\n")))
     }
 
     pub(super) fn stamp(&self) -> Stamp {

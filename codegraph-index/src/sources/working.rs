@@ -14,10 +14,9 @@ use super::{
     rules::{self, Patterns, Rules, Verdict},
 };
 use crate::{
-    Control, Error,
-    build::Sources,
-    disk,
+    Control, Error, disk,
     git::Repository,
+    inputs::Sources,
     languages::{self, Language},
     stamp::Stamp,
 };

@@ -15,8 +15,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{new_id, remove_files};
 use crate::{
-    build::{FactCache, FactsKey},
     disk::{self, DRAFT_PREFIX, SUFFIX},
+    inputs::{FactCache, FactsKey},
     stamp::Stamp,
 };
 

@@ -1,7 +1,7 @@
 //! Where a project's graphs stand in git's history.
 
 use super::{View, Workspace};
-use crate::{Control, Error, History, Origin, build::decode_text, disk, git::Repository, history};
+use crate::{Control, Error, History, Origin, disk, git::Repository, history, inputs::decode_text};
 
 /// The first of these that exists is the default branch.
 const DEFAULT_BRANCHES: [&str; 5] =

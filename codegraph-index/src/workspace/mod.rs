@@ -113,7 +113,7 @@ impl Workspace {
 
         // No lock is held while servers work. What is edited meanwhile loses its answers when they are stored.
         let (answers, lsp) =
-            lsp::ask(&servers, &self.root, &report.view.without_lsp(), &report.view.stored.lsp, control)?;
+            lsp::ask(&servers, &self.root, &*report.view.without_lsp(), &report.view.stored.lsp, control)?;
         let (checkout, demands) = (self.checkout()?, Demands { answers, ..Demands::default() });
         let view = self.update(&checkout, &checkout.target(None)?, demands, control)?.view;
         Ok(IndexReport { view, lsp: Some(lsp), ..report })

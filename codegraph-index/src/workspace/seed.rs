@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use crate::{
     Origin,
-    build::{Sources, content_hash},
+    inputs::{Sources, content_hash},
     sources::Listing,
     store::{BranchFolder, Store, Stored},
 };

@@ -10,11 +10,10 @@ use rustc_hash::FxHashMap;
 
 use super::locked;
 use crate::{
-    Origin,
-    build::{Sources, content_hash, decode_text},
-    disk,
+    Origin, disk,
     git::Repository,
-    lsp::LspLayer,
+    inputs::{Sources, content_hash, decode_text},
+    lsp::{Indexed, LspLayer},
     sources::CommitTree,
     store::Stored,
 };
@@ -127,5 +126,15 @@ impl View {
         }
         let open = || Some(CommitTree::new(&self.root, &Repository::around(&self.root)?, self.stored.listing.clone()));
         self.commit_tree.get_or_init(open).as_ref()?.read(path).ok()
+    }
+}
+
+impl Indexed for View {
+    fn graph(&self) -> &Graph {
+        self.graph()
+    }
+
+    fn source(&self, file: File<'_>) -> Option<Arc<str>> {
+        self.source(file)
     }
 }

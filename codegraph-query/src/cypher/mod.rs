@@ -44,7 +44,7 @@ pub use table::{Columns, Table};
 
 use crate::{
     Error, MAX_LIMIT, Query, Scope,
-    answer::{Paging, sizes},
+    paging::{Paging, sizes},
 };
 
 /// Rows are counted up to this many past the offset. Then the query is stopped.

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Value;
 use crate::{
     Answer, Harmless,
-    answer::TEXT_BUDGET,
+    paging::TEXT_BUDGET,
     text::{counted, put},
 };
 

@@ -13,8 +13,8 @@ use rustc_hash::FxHashSet;
 use crate::{
     Direction, Error, MAX_DEPTH, Relation, Scope, Selector,
     graph::{Edge, Node, Walk},
-    ops::with_members,
     params::capped,
+    symbol::with_members,
     write_json,
 };
 

@@ -16,11 +16,11 @@ use super::{
 };
 use crate::{
     Answer, Direction, Error, Label, Link, Query, Relation, Scope, Selector, Symbol, Unresolved,
-    answer::Paging,
     graph::{
         Direction::{Incoming, Outgoing},
         Node, Step, UnresolvedCall,
     },
+    paging::Paging,
     text::{counted, optional, put},
 };
 

@@ -5,7 +5,7 @@ use std::fmt;
 use codegraph_index::LoggedCommit;
 use serde::{Deserialize, Serialize};
 
-use crate::{Answer, Error, IndexError, MAX_LIMIT, Project, Query, Scope, answer::Paging, text::put};
+use crate::{Answer, Error, IndexError, MAX_LIMIT, Project, Query, Scope, paging::Paging, text::put};
 
 /// Asks for the commits that lead to a state, newest first.
 #[derive(Clone, Debug, Default, Deserialize)]

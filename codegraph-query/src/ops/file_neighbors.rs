@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Answer, Direction, Error, Query, Scope, Selector, Subject,
-    answer::Paging,
+    paging::Paging,
     text::{counted, put},
 };
 

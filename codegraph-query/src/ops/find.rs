@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Answer, Candidate, Error, Label, Query, Scope, Selector, Symbol,
-    answer::Paging,
     graph::Node,
-    scope::Lines,
+    paging::Paging,
+    project::Lines,
     text::{counted, excerpt, put, summary},
 };
 

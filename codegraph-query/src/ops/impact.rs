@@ -6,16 +6,13 @@ use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    links::{via, with_members},
-    unresolved,
-};
+use super::{links::via, unresolved};
 use crate::{
     Answer, Direction, Error, MAX_DEPTH, Query, Relation, Resolution, Scope, Selector, Symbol,
-    answer::Paging,
     graph::{self, Node, Step, Walk},
+    paging::Paging,
     params::{WALK_BUDGET, capped},
-    symbol::short_name,
+    symbol::{short_name, with_members},
     text::{by_name, counted, optional, put},
 };
 

@@ -8,12 +8,26 @@ use serde::{Deserialize, Serialize};
 
 use super::info::{LISTED, write_list};
 use crate::{
-    Control, Error, GraphInfo, IndexOptions, LspReport, Project, Projects, Scope, ServerReport,
+    Control, Error, GcOptions, GraphInfo, IndexOptions, LspReport, Project, Projects, Scope, ServerReport,
     text::{counted, put},
 };
 
 /// How many files of each list the text names.
 const SHOWN: usize = 10;
+
+impl Project {
+    /// Indexes now, and says what changed. `options.branch` defaults to this project's branch.
+    pub fn index(&self, options: &IndexOptions) -> Result<Indexed, Error> {
+        let options = IndexOptions { branch: options.branch.clone().or(self.branch.clone()), ..options.clone() };
+        let report = self.workspace.index(&options, &self.control)?;
+        Ok(Indexed::new(&Scope { view: report.view.clone(), project: self.clone() }, report))
+    }
+
+    /// Drops the graphs and cached facts that are no longer needed.
+    pub fn gc(&self, options: &GcOptions) -> Result<Collected, Error> {
+        Ok(self.workspace.gc(options)?.into())
+    }
+}
 
 /// Asks for a project to be indexed now.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::{
     Error, Origin, Query, Scope,
-    graph::{Amendments, Coverage},
+    graph::Coverage,
     text::{counted, optional, put},
 };
 
@@ -112,7 +112,7 @@ impl GraphInfo {
             num_nodes: graph.node_count(),
             num_edges: graph.edge_count(),
             num_unresolved_calls: graph.files().map(|file| file.unresolved_calls().len()).sum(),
-            num_lsp_edges: graph.amendments().map(Amendments::added),
+            num_lsp_edges: graph.amendments().map(codegraph_core::Amendments::added),
             languages_detected: languages.into_keys().map(Into::into).collect(),
             skipped,
             skipped_total,

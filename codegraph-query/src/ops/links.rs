@@ -4,11 +4,10 @@ use serde::Serialize;
 
 use crate::{
     Direction, Label, Relation, Resolution, Symbol,
-    answer::Paging,
     graph::{Node, Step},
-    scope::Lines,
-    select::owner,
-    symbol::short_name,
+    paging::Paging,
+    project::Lines,
+    symbol::{owner, short_name},
     text::by_name,
 };
 
@@ -112,12 +111,6 @@ pub(super) fn called_name(node: Node<'_>) -> &str {
         Label::Constructor => owner(node).rsplit(['.', ':']).next().unwrap_or_default(),
         _ => node.name(),
     }
-}
-
-/// `node` with what counts as part of it: the members of a type, module or file.
-pub(crate) fn with_members(node: Node<'_>) -> Vec<Node<'_>> {
-    let members = if node.label().is_function() { Vec::new() } else { node.members() };
-    [node].into_iter().chain(members).collect()
 }
 
 /// Whether `inner` is `outer`, or is declared inside it.

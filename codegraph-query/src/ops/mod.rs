@@ -43,7 +43,6 @@ pub use impact::{Impact, ImpactSummary, Impacted};
 pub use index::{Collected, IndexRepo, Indexed, Renamed};
 pub use info::{FileProblem, GraphInfo, Info};
 pub use languages::{LanguageList, ListedLanguage};
-pub(crate) use links::with_members;
 pub use links::{Link, Site, Subject};
 pub use list::{GraphList, ListedGraph};
 pub use neighbors::{Dependencies, Neighbors};

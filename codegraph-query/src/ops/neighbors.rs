@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::{links::rows, unresolved};
 use crate::{
     Answer, Direction, Error, Link, Query, Relation, Relations, Scope, Selector, Subject,
-    answer::Paging,
+    paging::Paging,
     text::{counted, put},
 };
 

@@ -6,17 +6,14 @@ use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    links::{via, with_members},
-    unresolved,
-};
+use super::{links::via, unresolved};
 use crate::{
     Answer, Direction, Error, Label, MAX_DEPTH, MAX_LIMIT, Query, Relation, Scope, Selector, Site, Symbol,
-    answer::Paging,
     graph::{Direction::Incoming, Node, PathSearch, PathsEnd, Step, Walk},
+    paging::Paging,
     params::{WALK_BUDGET, capped},
-    scope::Lines,
-    symbol::short_name,
+    project::Lines,
+    symbol::{short_name, with_members},
     text::{counted, optional, put},
 };
 

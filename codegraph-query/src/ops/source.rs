@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::links::called_name;
 use crate::{
     Answer, Error, Label, MAX_LIMIT, Query, Relation, Scope, Selector, Symbol,
-    answer::Paging,
     graph::{Direction::Outgoing, Node},
+    paging::Paging,
     text::put,
 };
 

@@ -10,9 +10,9 @@ use super::{
 };
 use crate::{
     Error, MAX_LIMIT, Project,
-    answer::Paging,
     ask::{self, Asked, Model},
     cypher::{Columns, Cypher, MAX_ROWS, Table},
+    paging::Paging,
     text::excerpt,
 };
 

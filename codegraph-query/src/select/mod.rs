@@ -6,18 +6,15 @@ mod parameters;
 use std::{borrow::Cow, fmt, path::Path};
 
 pub(crate) use miss::letters;
-pub use miss::{Candidate, NoMatch};
-pub(crate) use parameters::without_generics;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de};
 
 use crate::{
-    Error, Label, Scope, Symbol,
+    Error, Label, NoMatch, Scope, Symbol,
     graph::{File, Graph, Node, SymbolId},
     params::trimmed,
+    symbol::{SEPARATORS, owner, without_generics},
 };
-
-const SEPARATORS: [char; 5] = ['.', ':', '#', '/', '\\'];
 
 /// Names a symbol: an id, `name`, `Class.method`, `ns::Class::method`, `Class.method(String, int)`, `path`,
 /// `path:line` or `path::name`.
@@ -205,11 +202,6 @@ fn qualified<'g>(graph: &'g Graph, text: &str, wanted: impl Fn(Node<'g>) -> bool
     let mut nodes = if whole.is_empty() { partial } else { whole };
     nodes.sort_unstable();
     nodes
-}
-
-/// The qualified name of what encloses `node`.
-pub(crate) fn owner(node: Node<'_>) -> &str {
-    node.qualified_name().strip_suffix(node.name()).unwrap_or_default().trim_end_matches(SEPARATORS)
 }
 
 fn segments(qualifier: &str) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! Tells overloads apart by parameter types, written as loosely as people write them.
 
-use crate::{Label, graph::Node};
+use crate::{Label, graph::Node, symbol::without_generics};
 
 /// Words that do not change which type is meant.
 const IGNORED: [&str; 7] = ["const", "volatile", "final", "struct", "enum", "class", "void"];
@@ -46,15 +46,4 @@ fn words(list: &str) -> Vec<Vec<String>> {
         words.filter_map(|word| word.rsplit(['.', ':']).next()).map(String::from).collect::<Vec<_>>()
     };
     list.split(',').map(of_one).filter(|words| !words.is_empty()).collect()
-}
-
-pub(crate) fn without_generics(text: &str) -> String {
-    let (mut depth, mut previous) = (0usize, ' ');
-    let outside = |&c: &char| {
-        // The `>` of an arrow closes nothing.
-        let closes = !matches!(std::mem::replace(&mut previous, c), '=' | '-') && c == '>';
-        depth = if closes { depth.saturating_sub(1) } else { depth + usize::from(c == '<') };
-        depth == 0 && !closes
-    };
-    text.chars().filter(outside).collect()
 }

@@ -167,3 +167,44 @@ fn a_name_that_very_many_unused_functions_share_is_in_doubt_once_it_is_spelt() {
     fixture.write("table.c", "const char *name = \"probe\";\n");
     assert_eq!(fixture.ask(DeadCode::default()).total, 0);
 }
+
+#[test]
+fn rust_s_nested_modules_are_no_cycle_and_a_library_s_trait_keeps_its_methods_alive() {
+    let fixture = Fixture::new(
+        "
+=== Cargo.toml
+[package]
+name = \"app\"
+=== src/lib.rs
+mod parse;
+mod print;
+pub use parse::Tree;
+=== src/parse.rs
+mod lexer;
+use crate::print::Style;
+pub struct Tree;
+impl walker::Walkable for Tree {
+    fn node_bound(&self) {}
+}
+impl Tree {
+    fn forgotten(&self) {}
+}
+=== src/parse/lexer.rs
+use super::Tree;
+=== src/print.rs
+use crate::parse::Tree;
+pub struct Style;
+",
+    );
+    let cycles = fixture.ask(Cycles::default()).result;
+    assert_eq!(Vec::from_iter(cycles.into_iter().map(|cycle| cycle.files)), [["src/parse.rs", "src/print.rs"]]);
+    assert_eq!(dead(&fixture, true), "Tree::forgotten");
+}
+
+#[test]
+fn a_type_that_only_jsdoc_names_is_not_dead() {
+    let fixture = Fixture::new(
+        "=== a.ts\ninterface Scene {}\ninterface Prop {}\n=== b.js\n// Prop\n/** @type {Scene} */\nlet now\n",
+    );
+    assert_eq!(dead(&fixture, true), "Prop");
+}

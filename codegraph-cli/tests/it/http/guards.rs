@@ -65,6 +65,7 @@ async fn only_a_generated_token_is_printed_and_only_where_no_browser_sends_it() 
     let token = one.link.split_once("/#token=").unwrap().1;
     assert_eq!(token.len(), 32);
     assert_eq!(reply(one.request("list_repos", &json!({})).bearer_auth(token)).await.0, 200);
+    assert_eq!(reply(one.request("list_repos", &json!({})).header("authorization", token)).await.0, 200);
     assert_refused(reply(other.request("list_repos", &json!({})).bearer_auth(token)).await, 401, "wrong");
 }
 

@@ -3,9 +3,9 @@
 use super::{DEFINED_TYPES, conversions, includes};
 use crate::{
     facts::{DeclId, DeclKind, Flags, Name, Protocol, Shelf, Space},
-    languages::{Language, is_test_path, is_translation_unit},
+    languages::{Language, is_translation_unit},
     link::{Argument, Callee, Evaluator, Fit, Mode, Module, Overloading, Parameter, Policy, Rules, Traits, Ty, Value},
-    project::{DeclRef, Decls, FileId, Lookups},
+    project::{DeclRef, Decls, FileId, Lookups, is_test_path},
 };
 
 pub(super) struct C;

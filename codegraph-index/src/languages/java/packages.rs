@@ -2,9 +2,8 @@
 
 use crate::{
     facts::{DeclKind, Flags, Name, Shelf, Space},
-    languages::Family,
     link::{Evaluator, Mode, Ty, Value},
-    project::{DeclRef, Decls, FileId, Lookups},
+    project::{DeclRef, Decls, Family, FileId, Lookups},
 };
 
 /// What the source set of the file at `path` is for, as `js` in `src/jsMain` and `src/jsTest`.

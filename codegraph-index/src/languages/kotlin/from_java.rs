@@ -59,7 +59,7 @@ pub(super) fn in_facade<'a>(ev: &mut Evaluator<'a>, package: Space, name: Name<'
 /// A call of `name` on `instance` that only an accessor or a renamed function can take.
 pub(super) fn in_instance<'a>(ev: &mut Evaluator<'a>, instance: Ty<'a>, name: Name<'a>) -> Option<Value<'a>> {
     ev.lineage(instance.class()?).iter().find_map(|&ancestor| {
-        let class = ancestor.class().filter(|class| super::policy::is_kotlin(ev, class.file))?;
+        let class = ancestor.class().filter(|class| super::is_kotlin(ev, class.file))?;
         let owner = ev.as_member_of(ancestor, instance, Ty::Unknown);
         called(ev, owner, name, |ev, name| ev.project.members(class, name))
     })

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{declarations::COMPANION, policy::is_kotlin, scopes};
+use super::{declarations::COMPANION, is_kotlin, scopes};
 use crate::{
     facts::{DeclKind, Flags, Name},
     link::{Callee, Evaluator, Mode, Ty, Value},

@@ -22,6 +22,8 @@ use super::{FrontEnd, Language};
 use crate::{
     extract::{Grammar, Locals, Prepared, TooHard, kinds, lexer::Comment},
     facts::{Builder, DeclId, DeclKind, ExprId, Facts, Flags},
+    link::Evaluator,
+    project::{Family, FileId},
 };
 
 pub(super) static FRONT_END: FrontEnd = FrontEnd {
@@ -232,4 +234,9 @@ fn has_modifier(node: Syntax<'_>, modifier: &str) -> bool {
         let keywords = all.children().map(Syntax::text).filter(|text| !text.starts_with('@'));
         keywords.flat_map(str::split_whitespace).any(|keyword| keyword == modifier)
     })
+}
+
+#[inline]
+fn is_kotlin(ev: &Evaluator<'_>, file: FileId) -> bool {
+    Language::of_code(ev.project.facts(file).language).family == Family::Kotlin
 }

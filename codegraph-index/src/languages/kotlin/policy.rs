@@ -1,17 +1,14 @@
 //! The policy of a project that may have both Kotlin and Java. Each name is sought by the rules of its own file.
 
 use super::{
-    conversions, from_java, members,
+    conversions, from_java, is_kotlin, members,
     scopes::{self, KOTLIN},
 };
 use crate::{
     facts::{DeclKind, Flags, Name, Protocol, Shelf, Space},
-    languages::{
-        Family, Language,
-        java::{self, Java, declared_in},
-    },
+    languages::java::{self, Java, declared_in},
     link::{Argument, Evaluator, Fit, Mode, Parameter, Policy, Rules, Traits, Ty, Value},
-    project::{DeclRef, Decls, FileId},
+    project::{DeclRef, Decls, Family, FileId},
 };
 
 /// Arguments are matched by the rules of the file that is being linked.
@@ -35,11 +32,6 @@ pub(super) static FOR_KOTLIN: Jvm = Jvm(&Rules {
     ],
     ..java::RULES
 });
-
-#[inline]
-pub(super) fn is_kotlin(ev: &Evaluator<'_>, file: FileId) -> bool {
-    Language::of_code(ev.project.facts(file).language).family == Family::Kotlin
-}
 
 /// The `expect` declaration that `decl` is an `actual` one of.
 fn expected(ev: &mut Evaluator<'_>, decl: DeclRef) -> Option<DeclRef> {

@@ -5,12 +5,9 @@ use smallvec::SmallVec;
 use super::members::{self, Candidates};
 use crate::{
     facts::{DeclKind, Expr, ExprId, Flags, Name, Primitive, Shelf, Space},
-    languages::{
-        Family,
-        java::{JAVA_LANG, class_in, declared_in},
-    },
+    languages::java::{JAVA_LANG, class_in, declared_in},
     link::{Callee, Evaluator, ExprRef, Mode, Ty, Value},
-    project::{DeclRef, Decls, FileId},
+    project::{DeclRef, Decls, Family, FileId},
 };
 
 /// The prelude's only package.

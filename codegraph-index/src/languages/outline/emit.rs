@@ -9,8 +9,7 @@ use super::{
 };
 use crate::{
     facts::{Decl, DeclId, DeclKind, Expr, ExprId, Facts, Flags, Name, Role, Shelf, Site},
-    languages::is_test_path,
-    project::{DeclRef, FileId, Lookups, Project, Reads, file_name},
+    project::{DeclRef, FileId, Lookups, Project, Reads, file_name, is_test_path},
 };
 
 /// Fills `segment` with the nodes and edges of `file`, and returns what that took from other files.

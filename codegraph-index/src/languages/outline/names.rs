@@ -8,8 +8,7 @@ use super::{
 };
 use crate::{
     facts::{DeclKind, Expr, Flags, ListId, Name, Shelf, Space},
-    languages::is_test_path,
-    project::{DeclRef, Decls, FileId},
+    project::{DeclRef, Decls, FileId, is_test_path},
 };
 
 /// A name with more definitions than this says too little.

@@ -1,7 +1,7 @@
 //! The languages of the outline tier.
 
 use super::{Outline, Traits, mending};
-use crate::languages::{Family, Language};
+use crate::{languages::Language, project::Family};
 
 /// A language's name, feature and grammar; the lists by which its files are known; its traits; and its other rules.
 macro_rules! outlines {

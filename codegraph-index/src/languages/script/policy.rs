@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     facts::{DeclKind, Flags, Name, Protocol, Space},
+    languages::Language,
     link::{Evaluator, Mode, Module, Policy, Rules, Traits, Ty, Value},
     project::{DeclRef, FileId},
 };
@@ -69,6 +70,10 @@ fn exported<'a>(ev: &mut Evaluator<'a>, file: FileId, name: Name<'a>, mode: Mode
 impl Policy for Script {
     fn rules(&self) -> &'static Rules {
         &RULES
+    }
+
+    fn takes_any_arguments(&self, ev: &Evaluator<'_>, function: DeclRef) -> bool {
+        Language::of_code(ev.project.facts(function.file).language).name == "javascript"
     }
 
     fn lookup_outside_types<'a>(

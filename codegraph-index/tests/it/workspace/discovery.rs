@@ -75,6 +75,7 @@ fn given_patterns_stay_until_others_are_given() {
     );
     assert_eq!(files(&project.view_of("HEAD")), ["a.py", "docs/a.py"], "a new graph inherits them");
     assert_eq!(files(&project.index_ignoring(&["docs/**", "b.py"]).view), ["a.py", "tests/a.py"]);
+    assert_eq!(files(&project.index_ignoring(&["./tests", "./a.py"]).view), ["docs/a.py"]);
     project.index_ignoring(&[]);
     assert_eq!(project.files().len(), 4);
 }

@@ -2,7 +2,7 @@
 
 use std::{fs, sync::Arc};
 
-use codegraph_index::{Control, Error, IndexOptions, View, Workspace};
+use codegraph_index::{Control, Error, IndexOptions, Phase, View, Workspace};
 use rayon::prelude::*;
 
 use crate::scratch::{Scratch, current, files, files_under, settle, text};
@@ -222,4 +222,20 @@ fn random_changes_to_the_tree_give_the_files_of_a_fresh_walk() {
             |view: &View| Vec::from_iter(view.graph().files().map(|file| (file.path().to_owned(), file.content())));
         assert_eq!(contents(&view), contents(&fresh), "step {step}");
     }
+}
+
+/// C files are read twice, and these go between the two.
+#[test]
+fn files_that_vanish_during_a_run_cost_only_themselves() {
+    let project = Scratch::with(&["a.py", "gone/b.c", "gone/c.c"]);
+    let (workspace, folder) = (project.open(), project.path("gone"));
+    let control = Control::observed(move |progress| {
+        if progress.phase == Phase::Extract && progress.done == 3 {
+            _ = fs::remove_dir_all(&folder);
+        }
+    });
+    let view = workspace.view(None, &control).unwrap();
+    assert_eq!(Vec::from_iter(view.graph().nodes().map(|node| node.path()).take(1)), ["a.py"]);
+    assert!(view.graph().files().skip(1).all(|file| file.node().is_none() && !file.problem().is_empty()));
+    assert_eq!(Vec::from_iter(current(&workspace).graph().files().map(|file| file.path())), ["a.py"]);
 }

@@ -8,7 +8,6 @@ use open_cypher::{
     Diagnostic, LexOutcome, Span, Token, TokenKind,
     ast::{self, ClauseKind, visit},
 };
-
 use respell::{Respelt, respell};
 
 use super::budget::{Run, refuse};

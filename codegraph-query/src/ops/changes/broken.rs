@@ -12,7 +12,7 @@ use crate::{
     conventions::family,
     graph::{Coverage, Direction, Node},
     ops::links::called_name,
-    scope::Lines,
+    project::Lines,
     symbol::short_name,
     text::{by_name, excerpt, optional},
 };

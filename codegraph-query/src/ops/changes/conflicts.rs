@@ -13,9 +13,9 @@ use super::{
 };
 use crate::{
     Answer, Error, Label, Query, Relation, Scope,
-    answer::Paging,
     conventions::family,
     graph::{Direction, Node},
+    paging::Paging,
     text::{counted, put},
 };
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::compare::{Change, ChangeKind, Comparison};
 use crate::{
     Answer, Error, Query, Relation, Scope, Symbol,
-    answer::Paging,
+    paging::Paging,
     symbol::short_name,
     text::{by_name, counted, optional, put},
 };

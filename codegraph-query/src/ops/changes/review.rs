@@ -15,9 +15,9 @@ use super::{
 };
 use crate::{
     Error, Label, Origin, Owner, Query, Relation, Scope, Symbol,
-    answer::Paging,
     graph::Node,
     ops::{history::authors, impact::dependents, unresolved},
+    paging::Paging,
     text::counted,
 };
 

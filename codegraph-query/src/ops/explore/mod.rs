@@ -15,9 +15,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Answer, Error, NoMatch, Path, Paths, Query, Scope, Selector,
-    answer::{JSON_BUDGET, Paging, TEXT_BUDGET, sizes},
     graph::Node,
     ops::links::encloses,
+    paging::{JSON_BUDGET, Paging, TEXT_BUDGET, sizes},
     text::put,
 };
 

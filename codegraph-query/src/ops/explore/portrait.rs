@@ -17,7 +17,7 @@ use crate::{
         links::{rows, via},
         unresolved,
     },
-    scope::Lines,
+    project::Lines,
     symbol::short_name,
     text::{by_name, counted, optional, put, summary},
 };

@@ -6,8 +6,9 @@ use serde::Serialize;
 
 use crate::{
     Answer, Error, Query, Relation, Scope,
-    answer::Paging,
+    graph::Edge,
     ops::info::LISTED,
+    paging::Paging,
     text::{counted, optional, put},
 };
 
@@ -55,20 +56,37 @@ impl Query for Cycles {
     fn answer(&self, scope: &Scope) -> Result<Self::Answer, Error> {
         let (paging, mut lines) = (Paging::new(self.limit, 50, self.offset)?, scope.lines());
         let listed = if paging.is_default { LISTED } else { usize::MAX };
-        Ok(paging.answer(scope, (), Vec::new(), &scope.graph().cycles(Relation::Imports), |cycle| {
-            let edges = cycle.shortest_loop();
-            let imports = edges.iter().take(SHOWN).map(|edge| Import {
-                file: edge.source.path().into(),
-                line: edge.line,
-                text: lines.excerpt(edge.source.file(), edge.line, ""),
-            });
-            ImportCycle {
-                files: cycle.nodes.iter().take(listed).map(|file| file.path().into()).collect(),
-                files_total: cycle.nodes.len(),
-                imports: imports.collect(),
-                imports_total: edges.len(),
-            }
-        }))
+        Ok(paging.answer(
+            scope,
+            (),
+            Vec::new(),
+            &scope.graph().cycles(Relation::Imports, |edge| !leads_to_own_module(edge)),
+            |cycle| {
+                let edges = cycle.shortest_loop();
+                let imports = edges.iter().take(SHOWN).map(|edge| Import {
+                    file: edge.source.path().into(),
+                    line: edge.line,
+                    text: lines.excerpt(edge.source.file(), edge.line, ""),
+                });
+                ImportCycle {
+                    files: cycle.nodes.iter().take(listed).map(|file| file.path().into()).collect(),
+                    files_total: cycle.nodes.len(),
+                    imports: imports.collect(),
+                    imports_total: edges.len(),
+                }
+            },
+        ))
+    }
+}
+
+/// Rust's modules nest. A parent declares and re-exports its children, which use it in turn, so that is no cycle.
+fn leads_to_own_module(edge: &Edge<'_>) -> bool {
+    let path = edge.source.path();
+    let is_root = |file| path.strip_suffix(file).filter(|folder| folder.is_empty() || folder.ends_with('/'));
+    let Some(module) = path.strip_suffix(".rs") else { return false };
+    match ["mod.rs", "lib.rs", "main.rs"].into_iter().find_map(is_root) {
+        Some(folder) => edge.target.path().starts_with(folder),
+        None => edge.target.path().strip_prefix(module).is_some_and(|below| below.starts_with('/')),
     }
 }
 

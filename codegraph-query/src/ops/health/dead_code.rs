@@ -10,16 +10,14 @@ use serde::Serialize;
 use super::mentions;
 use crate::{
     Answer, Error, Label, Query, Relation, Scope, Symbol,
-    answer::Paging,
     conventions::{family, has_keyword, is_called_implicitly, is_entry_point, is_runtime_hook},
     graph::{
         Direction::{Incoming, Outgoing},
         File, Node,
     },
-    ops::{
-        links::{encloses, with_members},
-        unresolved,
-    },
+    ops::{links::encloses, unresolved},
+    paging::Paging,
+    symbol::with_members,
     text::{counted, put},
 };
 
@@ -143,6 +141,7 @@ fn is_reached_from_outside(node: Node<'_>, is_suspect: bool) -> bool {
         || is_entry_point(node)
         || is_suspect
             && (node.is_decorated()
+                || node.overrides_library()
                 || is_called_implicitly(node)
                 || is_runtime_hook(node)
                 || EXPOSING.iter().any(|word| has_keyword(node, word))

@@ -105,7 +105,9 @@ fn read<'g>(file: File<'g>, lines: Vec<(&str, u32)>, suspects: &FxHashMap<&'g st
 fn is_comment(line: &str) -> bool {
     let line = line.trim_start();
     // Go's directives are written as comments, and give a function to other packages or to C.
-    if line.starts_with("//go:") || line.starts_with("//export ") {
+    let is_directive = line.starts_with("//go:") || line.starts_with("//export ");
+    // JavaScript writes its types in comments, as in `@param {Scene} scene`.
+    if is_directive || line.split_once("* @").is_some_and(|(_, tag)| tag.contains('{') && !tag.contains("{@")) {
         return false;
     }
     ["//", "* ", "# "].iter().any(|mark| line.starts_with(mark)) && !line.ends_with('\\')

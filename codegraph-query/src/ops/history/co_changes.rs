@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Entity, Topic, share, table};
-use crate::{Answer, Error, Query, Scope, Selector, answer::Paging};
+use crate::{Answer, Error, Query, Scope, Selector, paging::Paging};
 
 /// Asks which tracked files change in the same commits as an entity, the most often first.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Topic, reach::tied_files, table};
-use crate::{Answer, Error, MAX_LIMIT, Query, Scope, Selector, answer::Paging, graph::Direction};
+use crate::{Answer, Error, MAX_LIMIT, Query, Scope, Selector, graph::Direction, paging::Paging};
 
 /// How many parts of each row are listed.
 const PARTS: usize = 100;

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{reach::tied_files, table};
-use crate::{Answer, Error, Query, Scope, answer::Paging, graph::Direction};
+use crate::{Answer, Error, Query, Scope, graph::Direction, paging::Paging};
 
 /// Asks for the files with the most connections.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::{Entity, share, table};
 use crate::{
     Answer, Error, Origin, Query, Scope, Selector,
-    answer::Paging,
     graph::Node,
+    paging::Paging,
     text::{counted, put},
 };
 

@@ -9,13 +9,14 @@ use serde::{Deserialize, Serialize};
 use super::{Entity, Topic, entity_name, table};
 use crate::{
     Answer, Error, Label, MAX_DEPTH, Query, Relation, Scope, Selector,
-    answer::Paging,
     graph::{Direction, Edge, File, Node},
     ops::{
         impact::{RELATIONS, dependents},
-        unresolved, with_members,
+        unresolved,
     },
+    paging::Paging,
     params::capped,
+    symbol::with_members,
     text::by_name,
 };
 

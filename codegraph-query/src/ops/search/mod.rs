@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::links::called_name;
 use crate::{
     Answer, Error, Label, Query, Scope, Symbol,
-    answer::Paging,
     graph::{Direction::Incoming, Node},
+    paging::Paging,
     params::trimmed,
     text::{counted, excerpt, optional, put, summary},
 };

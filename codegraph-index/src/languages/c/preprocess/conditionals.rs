@@ -1,7 +1,6 @@
 //! Takes the directives out of a file's tokens, and keeps as many arms of each `#if` as still parse together.
 
-use super::directives::words_of;
-use crate::extract::lexer::{Token, TokenKind};
+use crate::extract::lexer::{Dialect, Lexer, Token, TokenKind};
 
 /// A point in the tokens that are kept.
 #[derive(Clone, Copy)]
@@ -23,6 +22,11 @@ struct Group {
     is_decided: bool,
     is_dead: bool,
     is_inside_dead: bool,
+}
+
+/// The tokens of a directive after its `#`, with lines counted from 1.
+pub(super) fn words_of(directive: Token<'_>) -> Lexer<'_> {
+    Lexer::new(directive.text.get(1..).unwrap_or_default(), Dialect::Directive)
 }
 
 /// Whether a condition is known to hold or fail in every build: `0`, `1`, or a test for C++.

@@ -2,7 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{conditionals::choose_arms, words};
+use super::{
+    conditionals::{choose_arms, words_of},
+    words,
+};
 use crate::{
     extract::{
         Prepared,
@@ -13,11 +16,6 @@ use crate::{
 
 /// The style of an include whose path stands in `<>`.
 pub(in super::super) const ANGLED: u32 = 1;
-
-/// The tokens of a directive after its `#`, with lines counted from 1.
-pub(super) fn words_of(directive: Token<'_>) -> Lexer<'_> {
-    Lexer::new(directive.text.get(1..).unwrap_or_default(), Dialect::Directive)
-}
 
 /// A macro's definition, from its name on.
 pub(super) struct Definition<'s> {

@@ -1,11 +1,19 @@
 //! One view of a base layer and its delta. Nothing outside this crate sees the split when it reads.
 
+mod amend;
+mod assemble;
+mod edge;
+mod view;
+
 use std::{iter, ptr, sync::Arc};
 
+pub use amend::Amendments;
+pub use assemble::Room;
 use rustc_hash::FxHashSet;
+pub use view::{Edge, File, Node, NodeIndex, UnresolvedCall};
 
 use crate::{
-    Amendments, Direction, Edge, File, Node, NodeIndex, NodeKey, Relation, Resolution, SymbolId, UnresolvedCall,
+    Direction, NodeKey, Relation, Resolution, SymbolId,
     id::{edge_id, name_hash},
     layer::{FileRow, Layer, Span, compare_names},
 };
@@ -22,6 +30,7 @@ pub struct Graph {
 
 impl Graph {
     /// Joins a base with the delta that was made for it, or with `Layer::default()`.
+    #[doc(hidden)]
     pub fn new(base: Layer, mut delta: Layer) -> Self {
         delta.first_node = base.nodes.len() as u32;
         let ends = [delta.hidden_files.iter().next(), delta.hidden_files.iter().next_back()];
@@ -30,26 +39,31 @@ impl Graph {
     }
 
     /// This graph as the `amendments` that were made for it leave it. An update starts from the graph without them.
+    #[doc(hidden)]
     pub fn amended(&self, amendments: Amendments) -> Self {
         Self { amendments: Some(amendments.into()), ..self.clone() }
     }
 
     /// What is laid over the base and the delta.
+    #[doc(hidden)]
     pub fn amendments(&self) -> Option<&Amendments> {
         self.amendments.as_deref()
     }
 
     /// The layer that is rewritten rarely.
+    #[doc(hidden)]
     pub fn base(&self) -> &Layer {
         &self.base
     }
 
     /// The layer of the files that changed since the base was written.
+    #[doc(hidden)]
     pub fn delta(&self) -> &Layer {
         &self.delta
     }
 
     /// The ids of the nodes whose outgoing edges may differ from the base's, those that are gone included. One may repeat.
+    #[doc(hidden)]
     pub fn patched_sources(&self) -> impl Iterator<Item = SymbolId> {
         let hidden = self.hidden_files().flat_map(|file| self.base.edges.rows(file.edges.range()));
         hidden.chain(self.delta.edges.iter()).map(|edge| self.node(NodeIndex(edge.source)).id())
@@ -229,6 +243,7 @@ impl Graph {
     }
 
     /// The id that the node with this key has, or would have.
+    #[doc(hidden)]
     pub fn id_of(&self, key: NodeKey) -> SymbolId {
         let plain = key.plain_id();
         let contested = self.layers().any(|layer| layer.collisions.matching(plain, |id| id).next().is_some());

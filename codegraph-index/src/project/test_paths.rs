@@ -1,6 +1,6 @@
 //! What a file's path says about it.
 
-use crate::project::{file_name, folder};
+use super::{file_name, folder};
 
 const TEST_FOLDERS: [&str; 7] = ["test", "tests", "__tests__", "testdata", "unittests", "testFixtures", "androidTest"];
 

@@ -1,8 +1,11 @@
 //! The shortest paths between two sets of nodes.
 
+mod distances;
+
+use distances::Distances;
 use rustc_hash::FxHashSet;
 
-use crate::{Node, Relation, Step, distances::Distances};
+use crate::{Node, Relation, Step};
 
 /// What [`PathSearch::run`] looks for.
 #[derive(Clone, Copy)]

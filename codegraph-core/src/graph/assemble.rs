@@ -28,17 +28,20 @@ impl Room {
 
 impl Graph {
     /// A graph of these files, all in its base. Their paths must differ.
+    #[doc(hidden)]
     pub fn from_segments(segments: Vec<Segment>) -> Self {
         let (segments, room) = sorted(segments);
         Self::from_sorted(segments, room)
     }
 
     /// As [`Self::from_segments`], for segments that come by path. Each one's text and nodes are dropped as it comes.
+    #[doc(hidden)]
     pub fn from_sorted(segments: impl Iterator<Item = Segment>, room: Room) -> Self {
         Self::new(assemble((segments, room), &Layer::default(), Vec::new()), Layer::default())
     }
 
     /// This graph with `fresh` files added or replaced and `removed` ones gone. Only the delta is rewritten.
+    #[doc(hidden)]
     pub fn updated(&self, mut fresh: Vec<Segment>, removed: &[&str]) -> Self {
         let gone: FxHashSet<&str> =
             fresh.iter().map(|file| file.path.as_str()).chain(removed.iter().copied()).collect();
@@ -53,6 +56,7 @@ impl Graph {
     }
 
     /// The same graph with its delta folded into a new base.
+    #[doc(hidden)]
     pub fn folded(&self) -> Self {
         Self::from_segments(self.files().collect::<Vec<_>>().into_par_iter().map(copy).collect())
     }

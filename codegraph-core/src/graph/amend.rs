@@ -2,9 +2,9 @@
 
 use bincode::{BorrowDecode, Encode};
 
+use super::assemble::adjacency;
 use crate::{
     Dispatch, Edge, Graph, Layer, Node, UnresolvedCall,
-    assemble::adjacency,
     column::Column,
     id::name_hash,
     layer::{EdgeRow, UnresolvedRow},
@@ -58,11 +58,6 @@ impl Amendments {
     /// How many inferred edges it takes away.
     pub fn withdrawn(&self) -> usize {
         self.withdrawn.len()
-    }
-
-    /// How many unresolved calls it takes away.
-    pub fn settled(&self) -> usize {
-        self.settled.len()
     }
 
     pub(crate) fn withdraws(&self, edge: &Edge<'_>) -> bool {

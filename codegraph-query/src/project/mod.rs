@@ -1,10 +1,14 @@
 //! The way in: a project, on one branch.
 
+mod scope;
+
 use std::{path::Path, sync::Arc};
 
 use codegraph_index::Workspace;
+pub(crate) use scope::Lines;
+pub use scope::{Query, Scope};
 
-use crate::{Collected, Control, Error, GcOptions, IndexOptions, Indexed, Query, Scope};
+use crate::{Control, Error};
 
 /// A folder or repository with its graph. Clones are cheap, and share what has been read.
 #[derive(Clone)]
@@ -82,17 +86,5 @@ impl Project {
     /// The graph of the files as they are now, to ask several questions of one state.
     pub fn scope(&self) -> Result<Scope, Error> {
         Ok(Scope { view: self.workspace.view(self.branch.as_deref(), &self.control)?, project: self.clone() })
-    }
-
-    /// Indexes now, and says what changed. `options.branch` defaults to this project's branch.
-    pub fn index(&self, options: &IndexOptions) -> Result<Indexed, Error> {
-        let options = IndexOptions { branch: options.branch.clone().or(self.branch.clone()), ..options.clone() };
-        let report = self.workspace.index(&options, &self.control)?;
-        Ok(Indexed::new(&Scope { view: report.view.clone(), project: self.clone() }, report))
-    }
-
-    /// Drops the graphs and cached facts that are no longer needed.
-    pub fn gc(&self, options: &GcOptions) -> Result<Collected, Error> {
-        Ok(self.workspace.gc(options)?.into())
     }
 }
