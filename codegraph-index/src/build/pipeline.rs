@@ -171,7 +171,9 @@ impl<'b> Pipeline<'b> {
         if !is_steered && !self.files.changed().any(|(_, file)| is_involved(file)) {
             return Ok(project);
         }
-        let mostly_cpp = is_mostly_cpp(self.files.present().map(|file| file.path));
+        // Each is a pass over all paths, and every include will need the index that the second makes.
+        let (mostly_cpp, _) =
+            rayon::join(|| is_mostly_cpp(self.files.present().map(|file| file.path)), || project.files_named(""));
         let has_turned = self.files.changed().any(|(_, file)| file.is_removed || file.before.is_none())
             && mostly_cpp != is_mostly_cpp(self.files.known.iter().map(|known| known.record.path));
         let impact = self.macro_impact(is_steered);

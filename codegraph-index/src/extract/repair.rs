@@ -125,13 +125,24 @@ fn code_tokens<'t>(text: &'t str, language: &str) -> Vec<Token<'t>> {
         "lua" | "haskell" | "elm" => (Dialect::Java, Some("--")),
         _ => (Dialect::Java, Some("# ")),
     };
-    let mut comment_line = 0;
+    // For each open `#if`, whether its present arm counts. Only the first does, since two may open one bracket.
+    let (mut comment_line, mut arms) = (0, Vec::new());
     let is_code = |token: &Token<'_>| {
         let rest = &text[token.text.as_ptr().addr() - text.as_ptr().addr()..];
         if comment.is_some_and(|mark| rest.starts_with(mark)) {
             comment_line = token.line;
         }
-        token.line != comment_line && token.kind != TokenKind::Directive
+        if token.kind == TokenKind::Directive {
+            match token.text[1..].trim() {
+                condition if condition.starts_with("if") => {
+                    arms.push(arms.last() != Some(&false) && !condition.starts_with("if 0"))
+                }
+                other if other.starts_with("el") => arms.last_mut().into_iter().for_each(|counts| *counts = false),
+                other if other.starts_with("endif") => _ = arms.pop(),
+                _ => {}
+            }
+        }
+        token.line != comment_line && token.kind != TokenKind::Directive && arms.last() != Some(&false)
     };
     Lexer::new(text, dialect).filter(|token| !token.text.is_empty()).filter(is_code).collect()
 }
@@ -141,4 +152,15 @@ fn line_around(text: &str, offset: usize) -> Range<usize> {
     let (before, after) = text.as_bytes().split_at(offset);
     let start = memchr::memrchr(b'\n', before).map_or(0, |last| last + 1);
     start..offset + memchr::memchr(b'\n', after).unwrap_or(after.len())
+}
+
+#[cfg(test)]
+mod tests {
+    /// Each guess costs a parse.
+    #[test]
+    fn sound_code_that_the_grammar_cannot_read_gets_no_guess() {
+        let split =
+            "#if A\nvoid f(int a) {\n#else\nvoid f() {\n#endif\n#if 0\nit's (\n#endif\n  g('(', R\"(\n\")\");\n}\n";
+        assert_eq!(super::repairs(split, "c", 1), [""; 0]);
+    }
 }

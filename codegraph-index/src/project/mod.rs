@@ -115,17 +115,17 @@ impl<'p> Project<'p> {
         cache: &'p dyn FactCache,
         preludes: Preludes,
         stored_exports: &'p ExportIndex,
-        stored: impl Iterator<Item = (&'p str, FactsKey)>,
+        stored: impl Iterator<Item = (&'p str, FactsKey)> + Send,
     ) -> Self {
-        let by_path: FxHashMap<_, _> = files.iter().map(|file| file.path).zip((0..).map(FileId)).collect();
-        let plain = files.iter().zip(0..).filter_map(|(file, id)| Some((file.plain_path.clone()?, FileId(id))));
-        let by_plain_path = plain.collect();
-        let mut rest = files.iter().zip((0..).map(FileId)).peekable();
+        let numbered = || files.iter().zip((0..).map(FileId));
+        let by_plain_path = numbered().filter_map(|(file, id)| Some((file.plain_path.clone()?, id))).collect();
+        let mut rest = numbered().peekable();
         let unchanged = |(path, key)| {
             while rest.next_if(|(file, _)| file.path < path).is_some() {}
             rest.next_if(|(file, _)| file.path == path && file.key == key).map(|(_, id)| id)
         };
-        let stored_files = stored.map(unchanged).collect();
+        let (by_path, stored_files) =
+            rayon::join(|| numbered().map(|(file, id)| (file.path, id)).collect(), || stored.map(unchanged).collect());
         let mut project = Self {
             files,
             by_path,
@@ -252,7 +252,7 @@ impl<'p> Project<'p> {
         by_name.get(&Name::new(name).hash).map_or(&[], Vec::as_slice)
     }
 
-    fn files_named(&self, name: &str) -> &[FileId] {
+    pub fn files_named(&self, name: &str) -> &[FileId] {
         let by_name = self.by_file_name.get_or_init(|| {
             let mut by_name =
                 FxHashMap::<_, SmallVec<_>>::with_capacity_and_hasher(self.files.len(), Default::default());

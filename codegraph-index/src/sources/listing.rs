@@ -90,7 +90,7 @@ impl Listing {
     pub(super) fn new(mut entries: Vec<Entry<'_>>) -> Self {
         entries.sort_by(|left, right| left.path.cmp(&right.path));
         entries.dedup_by(|left, right| left.path == right.path);
-        let mut text = String::new();
+        let mut text = String::with_capacity(entries.iter().map(|entry| entry.path.len() + entry.object.len()).sum());
         let rows = Column::from_iter(entries.iter().map(|entry| {
             let start = text.len() as u32;
             text.extend([&entry.path, entry.object]);
@@ -136,21 +136,21 @@ impl Listing {
     /// How the files may differ from those of `old`, which can be a listing of any tree.
     pub fn changes_since(&self, old: &Self) -> Changes {
         let (mut changes, mut old) = (Changes::default(), old.files().peekable());
-        for file in self.files() {
-            while let Some(gone) = old.next_if(|old| old.path < file.path) {
-                changes.removed.push(gone.path.into());
+        for (path, row) in self.files() {
+            while let Some((gone, _)) = old.next_if(|&(old, _)| old < path) {
+                changes.removed.push(gone.into());
             }
-            if !old.next_if(|old| old.path == file.path).is_some_and(|old| file.stamp.confirms(old.stamp)) {
-                changes.touched.push(Touched { path: file.path.into(), size: file.size.into() });
+            if !old.next_if(|&(old, _)| old == path).is_some_and(|(_, old)| row.stamp.confirms(old.stamp)) {
+                changes.touched.push(Touched { path: path.into(), size: row.size.into() });
             }
         }
-        changes.removed.extend(old.map(|gone| gone.path.into()));
+        changes.removed.extend(old.map(|(gone, _)| gone.into()));
         changes
     }
 
     /// About `count` files, evenly spread.
-    pub fn sample(&self, count: usize) -> impl Iterator<Item = Cow<'_, str>> {
-        self.files().step_by(self.files().count() / count + 1).map(|file| file.path)
+    pub fn sample(&self, count: usize) -> impl Iterator<Item = &str> {
+        self.files().step_by(self.files().count() / count + 1).map(|(path, _)| path)
     }
 
     /// The folders whose names could not be read.
@@ -174,8 +174,8 @@ impl Listing {
         std::ptr::eq(self.rows.as_bytes(), other.rows.as_bytes())
     }
 
-    fn files(&self) -> impl Iterator<Item = Entry<'_>> {
-        self.rows.iter().filter(|row| row.kind == Kind::File as u8).map(|row| self.entry(row))
+    fn files(&self) -> impl Iterator<Item = (&str, Row)> {
+        self.rows.iter().filter(|row| row.kind == Kind::File as u8).map(|row| (self.text.text(path_of(row)), row))
     }
 
     fn starting_at<'a>(&'a self, path: &str) -> impl Iterator<Item = Entry<'a>> + use<'a> {

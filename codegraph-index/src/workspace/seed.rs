@@ -29,9 +29,8 @@ pub(super) fn nearest(stores: impl Iterator<Item = Store>, listing: &Listing, so
         return candidates.pop();
     }
     // Stamps cannot compare a commit with files on disk, or two checkouts. Contents can.
-    let sample = Vec::from_iter(
-        listing.sample(SAMPLE).filter_map(|path| Some((content_hash(&sources.read(&path).ok()?), path))),
-    );
+    let sample =
+        Vec::from_iter(listing.sample(SAMPLE).filter_map(|path| Some((content_hash(&sources.read(path).ok()?), path))));
     candidates.into_iter().min_by_key(|stored| {
         let content_of = |path| stored.snapshot.graph.file(path).map(|file| file.content());
         let differing = sample.iter().filter(|(content, path)| content_of(path) != Some(*content)).count();
