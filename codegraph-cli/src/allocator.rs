@@ -9,7 +9,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// By default freed memory is kept for a second, by when an index has allocated its graph beside the facts that it
 /// dropped. That adds a third to the peak, and saves no time.
-const PURGE_DELAY_MS: c_long = 25;
+const PURGE_DELAY_MS: c_long = 10;
 
 /// Call this before any thread is started.
 #[allow(unsafe_code, reason = "the allocator's options have no safe interface")]

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    DeclId, Expr, Facts, Flags, Items, ListId, NameId,
+    DeclId, DeclKind, Expr, Facts, Flags, Items, ListId, NameId,
     expr::{LIST_TAG, Operand, Reader},
     mix,
 };
@@ -62,6 +62,7 @@ pub(crate) fn interface(facts: &Facts) -> FxHashMap<u64, u64> {
             () if decl.is(Flags::DECLARATION) => text.doc,
             () => "",
         };
+        let is_directive = decl.kind() == DeclKind::Macro || facts.name_hash(decl.name) == super::Name::INCLUDE.hash;
         let digest = [
             decl.identity.into(),
             { decl.flags }.bits().into(),
@@ -72,7 +73,7 @@ pub(crate) fn interface(facts: &Facts) -> FxHashMap<u64, u64> {
             decl.qualifier.digest(&digests),
             super::Name::new(shared_text).hash,
             // The first declaration, as Go's package, may be read by its place. Where there is none, the file's name is.
-            u64::from(id.0 == 1 || facts.decls().len() == 1),
+            u64::from(id.0 == 1 && !is_directive || facts.decls().len() == 1),
         ];
         let digest = digest.into_iter().fold(mix(facts.language.into(), decl.kind.into()), mix);
         let mut note = |name: u64, digest: u64| {

@@ -211,3 +211,17 @@ fn ids_survive_edits_above_and_around_a_symbol() {
         assert!(before.iter().all(|(id, _)| id.0 < 1 << 53));
     }
 }
+
+#[cfg(feature = "lang-c")]
+#[test]
+fn a_new_first_line_of_a_header_links_none_of_its_users_again() {
+    let user =
+        "=== use.c\n#include \"kit.h\"\nstatic int own(void) { return 1; }\nint use(void) { return own() + kit(); }\n";
+    let mut tree = Tree::parse(&format!(
+        "=== base.h\n=== kit.h\n#include \"base.h\"\nint kit(void);\nstatic int own(void);\n{user}"
+    ));
+    let mut indexer = Indexer::default();
+    indexer.update(&tree);
+    tree.write("kit.h", format!("#define UNUSED(x) (x)\n{}", tree.text("kit.h")));
+    assert_eq!(indexer.update(&tree).linked, 1);
+}
