@@ -22,7 +22,8 @@ const CHUNK_BYTES: usize = 256;
 /// What any text may cost, and what each of its bytes adds.
 struct Allowance(usize, usize);
 
-// For each byte, real code has taken up to 3.5 steps, 30 bytes of reading and 140 bytes of allocation.
+// For each byte, real code has taken up to 3.5 steps and 140 bytes of allocation. Most is read twice, but Perl's
+// scanner goes back to the start of the line again and again.
 const STEPS: Allowance = Allowance(100_000, 12);
 const BYTES_READ: Allowance = Allowance(8 << 20, 128);
 const BYTES_ALLOCATED: Allowance = Allowance(8 << 20, 500);
