@@ -173,7 +173,7 @@ impl<'b> Pipeline<'b> {
         }
         // Each is a pass over all paths, and every include will need the index that the second makes.
         let (mostly_cpp, _) =
-            rayon::join(|| is_mostly_cpp(self.files.present().map(|file| file.path)), || project.files_named(""));
+            rayon::join(|| is_mostly_cpp(self.files.present().map(|file| file.path)), || project.by_file_name());
         let has_turned = self.files.changed().any(|(_, file)| file.is_removed || file.before.is_none())
             && mostly_cpp != is_mostly_cpp(self.files.known.iter().map(|known| known.record.path));
         let impact = self.macro_impact(is_steered);
@@ -193,14 +193,23 @@ impl<'b> Pipeline<'b> {
         if project.has_lost_facts() {
             return Err(Halt::LostFacts);
         }
-        let replacements = extracted.into_iter().map(|(path, fresh)| {
+        let (count, mut replacements) = (extracted.len(), Vec::new());
+        for (path, fresh) in extracted {
             let file = self.files.entry(path);
             (file.fresh, file.is_rewired) = (fresh, rewired.contains(path));
-            let facts = file.new_facts().filter(|_| has_preprocessor(file.language()))?;
-            languages::source_file(path, file.language(), file.record(path).facts, Some(facts))
-        });
+            if let Some(facts) = file.new_facts().filter(|_| has_preprocessor(file.language())) {
+                replacements.extend(languages::source_file(
+                    path,
+                    file.language(),
+                    file.record(path).facts,
+                    Some(facts),
+                ));
+            }
+        }
         // A file that turns out to be skipped leaves the project, which numbers its files anew.
-        let Some(replacements) = Vec::from_iter(replacements).into_iter().collect() else { return Ok(self.project()) };
+        if replacements.len() < count {
+            return Ok(self.project());
+        }
         project.replace(replacements);
         Ok(project)
     }

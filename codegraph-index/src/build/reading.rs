@@ -46,15 +46,22 @@ pub(super) struct Fresh {
     pub stage: Stage,
 }
 
-/// Is given a text, and a line if that text is a repair of a file that is broken there.
-type Extract<'e> = &'e mut dyn FnMut(&str, u32) -> io::Result<Stage>;
+/// A file's text as it is written, or a repair of it.
+#[derive(Clone, Copy)]
+struct Version<'t> {
+    text: &'t str,
+    /// Stands for the text and `repaired_line`.
+    content: ContentHash,
+    /// For a repair, the first line at which the written text is broken; otherwise zero.
+    repaired_line: u32,
+}
 
 impl Reader<'_> {
     /// What can be made of the file at `path` alone, unless its hash is `known`.
     pub fn read(&self, path: &str, known: Option<ContentHash>) -> io::Result<Option<Fresh>> {
         let (content, bytes) = self.bytes(path);
-        let scan = |preprocessor: &Preprocessor, text: &str, _: &FrontEnd| {
-            Ok(Stage::Scanned(Box::new((preprocessor.scan)(text))))
+        let scan = |preprocessor: &Preprocessor, written: Version<'_>, _: &FrontEnd| {
+            Ok(Stage::Scanned(Box::new((preprocessor.scan)(written.text))))
         };
         (known != Some(content)).then(|| self.analyse(path, content, bytes, scan)).transpose()
     }
@@ -71,8 +78,8 @@ impl Reader<'_> {
         let (content, bytes) = self.bytes(path);
         self.analyse(path, content, bytes, |preprocessor, written, front_end| {
             let (mut spelled, mut directives) = (Spelled::default(), None);
-            let mut stage = with_repairs(written, "c", &mut |text, repaired_line| {
-                let text = if repaired_line == 0 { written } else { arena.alloc_str(text) };
+            let mut stage = with_repairs(written, "c", |Version { text, content, repaired_line }| {
+                let text = if repaired_line == 0 { written.text } else { arena.alloc_str(text) };
                 let surroundings =
                     Surroundings { project: Lookups::new(project, file), arena, spelled: &mut spelled, mostly_cpp };
                 let mut prepared = (preprocessor.prepare)(text, surroundings);
@@ -104,7 +111,7 @@ impl Reader<'_> {
         path: &str,
         content: ContentHash,
         bytes: io::Result<Vec<u8>>,
-        preprocess: impl FnOnce(&Preprocessor, &str, &FrontEnd) -> io::Result<Stage>,
+        preprocess: impl FnOnce(&Preprocessor, Version<'_>, &FrontEnd) -> io::Result<Stage>,
     ) -> io::Result<Fresh> {
         let text = match &bytes {
             Ok(bytes) => with_plain_spaces(decode_text(bytes)),
@@ -117,8 +124,7 @@ impl Reader<'_> {
             }
         };
         let language = Language::of_file(path, &text);
-        let content_of =
-            |text: &str, repaired_line| if repaired_line == 0 { content } else { content_hash(text.as_bytes()) };
+        let written = Version { text: &text, content, repaired_line: 0 };
         let stage = match language {
             Some(Language { name, is_compiled: false, .. }) => {
                 Stage::Skipped(format!("this build of cgraph has no {name} grammar"))
@@ -132,20 +138,17 @@ impl Reader<'_> {
             }
             Some(language) if let Some(outline) = Outline::of(language) => match text.len() > outline::MAX_BYTES {
                 true => Stage::Skipped(format!("larger than {} MiB", outline::MAX_BYTES >> 20)),
-                false => with_repairs(&text, language.name, &mut |text, repaired_line| {
-                    self.cached(facts_key(content_of(text, repaired_line), language.name, None), repaired_line, || {
-                        outline.extract(text)
-                    })
+                false => with_repairs(written, language.name, |Version { text, content, repaired_line }| {
+                    self.cached(facts_key(content, language.name, None), repaired_line, || outline.extract(text))
                 })?,
             },
             Some(language) if let Some(front_end) = language.family.front_end() => match &front_end.preprocessor {
-                Some(preprocessor) => preprocess(preprocessor, &text, front_end)?,
-                None => with_repairs(&text, language.name, &mut |text, repaired_line| {
+                Some(preprocessor) => preprocess(preprocessor, written, front_end)?,
+                None => with_repairs(written, language.name, |Version { text, content, repaired_line }| {
                     let extension = extension(path).or(language.extensions.first().copied());
                     let prepared = (front_end.prepare)(text, extension.unwrap_or_default());
                     let dialect = format!("{} {}", language.name, prepared.language.unwrap_or_default());
-                    let key = facts_key(content_of(text, repaired_line), &dialect, None);
-                    self.cached(key, repaired_line, || (front_end.extract)(&prepared))
+                    self.cached(facts_key(content, &dialect, None), repaired_line, || (front_end.extract)(&prepared))
                 })?,
             },
             _ => Stage::Skipped("its language is not known".into()),
@@ -155,12 +158,10 @@ impl Reader<'_> {
 
     fn cached(
         &self,
-        mut key: FactsKey,
+        key: FactsKey,
         repaired_line: u32,
         extract: impl FnOnce() -> Result<Facts, TooHard>,
     ) -> io::Result<Stage> {
-        // The line is part of the facts, and so of their key.
-        key.iter_mut().zip(repaired_line.to_le_bytes()).for_each(|(byte, of_line)| *byte ^= of_line);
         let spelled = Vec::new();
         if let Some(facts) = load_facts(self.cache, &key) {
             return Ok(Stage::Extracted(Box::new(Extracted { key, facts, spelled, was_parsed: false })));
@@ -176,17 +177,27 @@ impl Reader<'_> {
     }
 }
 
-/// What `extract` makes of `text`, or of a repair of it that parses whole or declares more.
-fn with_repairs(text: &str, language: &str, extract: Extract<'_>) -> io::Result<Stage> {
-    let mut stage = extract(text, 0)?;
+/// What `extract` makes of the `written` text, or of a repair of it that parses whole or declares more.
+fn with_repairs(
+    written: Version<'_>,
+    language: &str,
+    mut extract: impl FnMut(Version<'_>) -> io::Result<Stage>,
+) -> io::Result<Stage> {
+    let mut stage = extract(written)?;
     let Stage::Extracted(best) = &mut stage else { return Ok(stage) };
-    let line = best.facts.broken_line;
-    for repair in if line > 0 { repairs(text, language, line) } else { Vec::new() } {
-        if best.facts.broken_line > 0
-            && let Stage::Extracted(other) = extract(&repair, line)?
+    let repaired_line = best.facts.broken_line;
+    if repaired_line == 0 {
+        return Ok(stage);
+    }
+    for text in repairs(written.text, language, repaired_line) {
+        let content = content_hash(&[&written.content[..], &repaired_line.to_le_bytes(), text.as_bytes()].concat());
+        if let Stage::Extracted(other) = extract(Version { text: &text, content, repaired_line })?
             && (other.facts.broken_line == 0 || other.facts.decls().len() > best.facts.decls().len())
         {
             *best = other;
+        }
+        if best.facts.broken_line == 0 {
+            break;
         }
     }
     Ok(stage)

@@ -69,7 +69,7 @@ impl Open {
 
 fn find_fault(text: &str, language: &str, broken_line: u32) -> Option<Fault> {
     let tokens = code_tokens(text, language);
-    let offset = |token: &Token<'_>| token.text.as_ptr().addr() - text.as_ptr().addr();
+    let offset = |token: &Token<'_>| offset_in(text, token);
     let strings = || tokens.iter().filter(|token| token.kind == TokenKind::Quoted && token.line + 1 >= broken_line);
     if let Some(open) = strings().find(|token| token.text.len() < 2 || !token.text.ends_with(['"', '\'', '`', '#'])) {
         // Where a string may span lines, the missing quote has turned all later ones inside out.
@@ -128,7 +128,7 @@ fn code_tokens<'t>(text: &'t str, language: &str) -> Vec<Token<'t>> {
     // For each open `#if`, whether its present arm counts. Only the first does, since two may open one bracket.
     let (mut comment_line, mut arms) = (0, Vec::new());
     let is_code = |token: &Token<'_>| {
-        let rest = &text[token.text.as_ptr().addr() - text.as_ptr().addr()..];
+        let rest = &text[offset_in(text, token)..];
         if comment.is_some_and(|mark| rest.starts_with(mark)) {
             comment_line = token.line;
         }
@@ -145,6 +145,10 @@ fn code_tokens<'t>(text: &'t str, language: &str) -> Vec<Token<'t>> {
         token.line != comment_line && token.kind != TokenKind::Directive && arms.last() != Some(&false)
     };
     Lexer::new(text, dialect).filter(|token| !token.text.is_empty()).filter(is_code).collect()
+}
+
+fn offset_in(text: &str, token: &Token<'_>) -> usize {
+    token.text.as_ptr().addr() - text.as_ptr().addr()
 }
 
 /// Without its line break.

@@ -87,14 +87,16 @@ impl<'p> SourceFile<'p> {
     }
 }
 
+/// By the hash of the name in lower case.
+type FilesByName = FxHashMap<u64, SmallVec<[FileId; 4]>>;
+
 /// The facts of a whole tree. Those of unchanged files are loaded when first read.
 pub(crate) struct Project<'p> {
     /// Sorted by path.
     files: Vec<SourceFile<'p>>,
     by_path: FxHashMap<&'p str, FileId>,
     by_plain_path: FxHashMap<Box<str>, FileId>,
-    /// By the hash of the name in lower case.
-    by_file_name: OnceLock<FxHashMap<u64, SmallVec<[FileId; 4]>>>,
+    by_file_name: OnceLock<FilesByName>,
     by_folder_name: OnceLock<FxHashMap<u64, Vec<String>>>,
     cache: &'p dyn FactCache,
     preludes: Preludes,
@@ -252,17 +254,19 @@ impl<'p> Project<'p> {
         by_name.get(&Name::new(name).hash).map_or(&[], Vec::as_slice)
     }
 
-    pub fn files_named(&self, name: &str) -> &[FileId] {
-        let by_name = self.by_file_name.get_or_init(|| {
-            let mut by_name =
-                FxHashMap::<_, SmallVec<_>>::with_capacity_and_hasher(self.files.len(), Default::default());
-            self.files
-                .iter()
-                .zip(self.ids())
-                .for_each(|(file, id)| by_name.entry(caseless_hash(file_name(file.path))).or_default().push(id));
+    fn files_named(&self, name: &str) -> &[FileId] {
+        self.by_file_name().get(&caseless_hash(name)).map_or(&[], SmallVec::as_slice)
+    }
+
+    /// It is made when first asked for.
+    pub fn by_file_name(&self) -> &FilesByName {
+        self.by_file_name.get_or_init(|| {
+            let mut by_name = FilesByName::with_capacity_and_hasher(self.files.len(), Default::default());
+            for (file, id) in self.files.iter().zip(self.ids()) {
+                by_name.entry(caseless_hash(file_name(file.path))).or_default().push(id);
+            }
             by_name
-        });
-        by_name.get(&caseless_hash(name)).map_or(&[], SmallVec::as_slice)
+        })
     }
 }
 

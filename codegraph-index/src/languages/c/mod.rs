@@ -132,17 +132,14 @@ type Syntax<'t> = crate::extract::Syntax<'t, Kind>;
 type Exprs = smallvec::SmallVec<[ExprId; 4]>;
 
 fn extract(source: &Prepared<'_>) -> Result<Facts, TooHard> {
-    static C: LazyLock<Grammar<Kind>> = LazyLock::new(|| {
-        Grammar::new(tree_sitter_c::LANGUAGE.into(), Kind::of).abridging(&["TRUE", "FALSE"], |_| Vec::new())
-    });
+    fn grammar(language: impl Into<tree_sitter::Language>) -> Grammar<Kind> {
+        Grammar::new(language.into(), Kind::of).abridging(&["TRUE", "FALSE"], |_| Vec::new())
+    }
+    static C: LazyLock<Grammar<Kind>> = LazyLock::new(|| grammar(tree_sitter_c::LANGUAGE));
     #[cfg(feature = "lang-cpp")]
-    static CPP: LazyLock<Grammar<Kind>> = LazyLock::new(|| {
-        Grammar::new(tree_sitter_cpp::LANGUAGE.into(), Kind::of).abridging(&["TRUE", "FALSE"], |_| Vec::new())
-    });
+    static CPP: LazyLock<Grammar<Kind>> = LazyLock::new(|| grammar(tree_sitter_cpp::LANGUAGE));
     #[cfg(not(feature = "lang-cpp"))]
-    static CPP: LazyLock<Grammar<Kind>> = LazyLock::new(|| {
-        Grammar::new(tree_sitter_c::LANGUAGE.into(), Kind::of).abridging(&["TRUE", "FALSE"], |_| Vec::new())
-    });
+    static CPP: LazyLock<Grammar<Kind>> = LazyLock::new(|| grammar(tree_sitter_c::LANGUAGE));
 
     let language = source.language.unwrap_or("c");
     let tree = if language == "cpp" { CPP.parse_as(source, &mending::mend(&source.text)) } else { C.parse(source) }?;
